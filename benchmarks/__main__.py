@@ -18,7 +18,7 @@ from benchmarks import jobs
 from benchmarks.ceilings import measure_rates
 from benchmarks.datasets import MissingDataError
 from benchmarks.harness import Measurement, measure
-from genkern._config import build_information
+from genkern._runtime.config import build_information
 
 JOBS = {
     name: job

@@ -12,7 +12,7 @@ import genkern as gk
 from benchmarks import exact
 from benchmarks.ceilings import Work
 from benchmarks.harness import Contender, Job
-from benchmarks.jobs.histograms import dirichlet
+from benchmarks.jobs.histogram import dirichlet
 
 
 def grid_search() -> Job:

@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import genkern as gk
-from benchmarks.jobs.histograms import dirichlet
-from genkern._native import instruction_set
+from benchmarks.jobs.histogram import dirichlet
+from genkern._runtime.native import instruction_set
 
 SIZES = [(10, 64, 20_000), (100, 64, 2000), (1000, 512, 15)]
 

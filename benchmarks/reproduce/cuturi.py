@@ -9,7 +9,7 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 import genkern as gk
-from benchmarks.point_data import mnist
+from benchmarks.image_data import mnist
 from benchmarks.reproduce.report import Report, Row
 
 N_PIXELS = 40

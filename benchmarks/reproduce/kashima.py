@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import genkern as gk
+from benchmarks.graph_data import molecules, with_hydrogens
 from benchmarks.reproduce.report import Report, Row
-from benchmarks.structured_data import molecules, with_hydrogens
 
 STOP_PROBABILITIES = np.arange(1, 10) / 10
 EPOCHS = 10

@@ -1,14 +1,11 @@
 """Kernels and divergences for data that is better modelled than vectorised."""
 
 from genkern import algebra, divergence, geometry, models, plot
-from genkern._cache import Cached
-from genkern._config import __version__, config_context, show_config
-from genkern._definiteness import Definiteness
+from genkern._base.ask import EmptyRowWarning
+from genkern._base.definiteness import Definiteness
+from genkern._base.kernel import Kernel
 from genkern._distribution.bayesian import MutualInformationKernel, PosteriorProductKernel
-from genkern._distribution.determinants import (
-    AutoregressiveKernel,
-    InverseGeneralizedVarianceKernel,
-)
+from genkern._distribution.determinants import InverseGeneralizedVarianceKernel
 from genkern._distribution.fit import FitDistributions
 from genkern._distribution.kullback_leibler import (
     DistributionKullbackLeiblerKernel,
@@ -16,11 +13,21 @@ from genkern._distribution.kullback_leibler import (
 )
 from genkern._distribution.nodes import DensityOnNodes
 from genkern._distribution.products import DistributionProductKernel, LatentProductKernel
-from genkern._exports import publish as _publish
+from genkern._estimators.generative import GenerativeClassifier
+from genkern._estimators.gram_transformer import GramTransformer
+from genkern._estimators.multiple import MultipleKernelClassifier, MultipleKernelRegressor
+from genkern._estimators.ridge import KernelRidgeCV
+from genkern._features.additive_map import AdditiveFeatureMap
+from genkern._features.nystroem import Nystroem
+from genkern._features.random_features import RandomFeatures
+from genkern._features.subfamilies import (
+    AffineSubfamily,
+    ExponentialSubfamily,
+    SphericalSubfamily,
+)
 from genkern._fisher.kernel import FisherKernel
 from genkern._fisher.vectors import FisherVectors
-from genkern._gram_transformer import GramTransformer
-from genkern._headers import get_cmake_dir, get_include
+from genkern._graph.marginalized import MarginalizedGraphKernel
 from genkern._histogram.additive import AdditiveKernel, JensenTsallisKernel
 from genkern._histogram.entropy import entropy, generalized_jensen_shannon
 from genkern._histogram.exponential import (
@@ -37,44 +44,34 @@ from genkern._histogram.products import (
     MultinomialSumKernel,
     ProbabilityProductKernel,
 )
-from genkern._kernel import Kernel
-from genkern._point_sets import PointSet
-from genkern._request import EmptyRowWarning
-from genkern._scale.additive_map import AdditiveFeatureMap
-from genkern._scale.blocks import condensed, gram_blocks
-from genkern._scale.neighbors import NeighborsTransformer, nearest_neighbors
-from genkern._scale.nystroem import Nystroem
-from genkern._scale.operator import gram_operator
-from genkern._scale.random_features import RandomFeatures
-from genkern._scale.reference import ReferenceSet
-from genkern._scale.save import save_gram
+from genkern._input.point_sets import PointSet
+from genkern._lowbow.curves import LowbowCurves
+from genkern._lowbow.kernel import LowbowKernel
+from genkern._multiresolution.images import ImageHistograms
+from genkern._multiresolution.kernel import MultiresolutionKernel
+from genkern._multiresolution.segments import ContextHistograms, SegmentHistograms
+from genkern._runtime.config import __version__, config_context, show_config
+from genkern._runtime.exports import publish as _publish
+from genkern._runtime.headers import get_cmake_dir, get_include
 from genkern._selection.alignment import centered_alignment
 from genkern._selection.compare import compare_kernels
-from genkern._selection.generative import GenerativeClassifier
-from genkern._selection.multiple import MultipleKernelClassifier, MultipleKernelRegressor
-from genkern._selection.ridge import KernelRidgeCV
-from genkern._selection.table import Comparison, ComparisonRow
+from genkern._selection.comparison import Comparison, ComparisonRow
 from genkern._selection.two_sample import TwoSampleResult, two_sample_test
 from genkern._sequence.context_tree import ContextTreeKernel
 from genkern._sequence.latent import MarginalizationKernel, MarginalizedCountKernel
 from genkern._sequence.segmentation import jensen_shannon_segmentation
+from genkern._series.autoregressive import AutoregressiveKernel
 from genkern._spectral.check import DefinitenessReport, check_definiteness
 from genkern._spectral.diffusion import graph_diffusion
 from genkern._spectral.embedding import HilbertEmbedding
 from genkern._spectral.rkhs import RKHSFunction
 from genkern._spectral.transform import SpectralTransform
-from genkern._structured.curves import LowbowCurves
-from genkern._structured.graphs import MarginalizedGraphKernel
-from genkern._structured.images import ImageHistograms
-from genkern._structured.lowbow import LowbowKernel
-from genkern._structured.multiresolution import MultiresolutionKernel
-from genkern._structured.segments import ContextHistograms, SegmentHistograms
-from genkern._structured.subfamilies import (
-    AffineSubfamily,
-    ExponentialSubfamily,
-    SphericalSubfamily,
-)
-from genkern._structured.tables import (
+from genkern._streaming.blocks import condensed, gram_blocks
+from genkern._streaming.neighbors import NeighborsTransformer, nearest_neighbors
+from genkern._streaming.operator import gram_operator
+from genkern._streaming.reference import ReferenceSet
+from genkern._streaming.save import save_gram
+from genkern._transport.plan_sums import (
     GeneratingFunctionKernel,
     NorthWestKernel,
     PermanentKernel,
@@ -90,6 +87,7 @@ from genkern._vector.euclidean import (
     PolynomialKernel,
 )
 from genkern._vector.mahalanobis import MahalanobisKernel
+from genkern.algebra._cached import Cached
 from genkern.algebra._exponential import Exponential
 from genkern.algebra._function import FunctionKernel
 from genkern.algebra._inputs import Mapped, OnField

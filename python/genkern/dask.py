@@ -27,20 +27,20 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._config import config_context
-from genkern._divergence import Divergence, require_divergence
-from genkern._kernel import Kernel, require_kernel
-from genkern._native import core
-from genkern._pairwise import Pairwise
-from genkern._request import EmptyRowWarning, Request
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._base.ask import Call, EmptyRowWarning
+from genkern._base.divergence import Divergence, require_divergence
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import Pairwise
+from genkern._features.landmarks import Indices
+from genkern._features.nystroem import CANDIDATES, Nystroem
+from genkern._input.samples import Samples
+from genkern._runtime.config import config_context
+from genkern._runtime.native import core
 from genkern._scale import tasks
-from genkern._scale.landmarks import Indices
-from genkern._scale.lazy import require_function
-from genkern._scale.neighbors import check_count
-from genkern._scale.nystroem import CANDIDATES, Nystroem
-from genkern._scale.partitions import Partitions, partitioned
+from genkern._streaming.lazy import require_function
+from genkern._streaming.neighbors import check_count
+from genkern._streaming.partitions import Partitions, partitioned
 
 __all__ = ["fit", "gram", "nearest_neighbors", "transform"]
 
@@ -51,7 +51,7 @@ class _Graph:
     """Tasks that refer to the function and to each partition by key, so that each is sent once."""
 
     def __init__(self, subject: Any, n_threads: int, dtype: Any, *sides: Partitions) -> None:
-        n_threads = _checks.integer("n_threads", n_threads, low=1, high=1024)
+        n_threads = checks.integer("n_threads", n_threads, low=1, high=1024)
         self.token = uuid4().hex
         work = delayed(
             tasks.Work(subject, n_threads, dtype), name=f"function-{self.token}", traverse=False
@@ -79,7 +79,7 @@ def _start(
     function._guarantee()
     x = partitioned(X, "X", partition_size)
     y = x if Y is None or Y is X else partitioned(Y, "Y", partition_size)
-    dtype = function._pairs(Request(Samples(x.example, "X"), Samples(y.example, "Y"))).dtype
+    dtype = function._pairs(Call(Samples(x.example, "X"), Samples(y.example, "Y"))).dtype
     return _Graph(clone(function), n_threads, dtype, *([x] if x is y else [x, y])), x, y, dtype
 
 
@@ -155,7 +155,7 @@ def fit(nystroem: Nystroem, X: Any, y: Any = None, *, partition_size: int = 2500
 
     `y`, if the kernel learns from labels, is in memory.
     """
-    _checks.instance("nystroem", nystroem, Nystroem, "a genkern Nystroem")
+    checks.instance("nystroem", nystroem, Nystroem, "a genkern Nystroem")
     kernel = require_kernel(nystroem.kernel)
     x = partitioned(X, "X", partition_size)
 
@@ -192,4 +192,4 @@ def transform(transformer: Any, X: Any, *, partition_size: int = 2500, n_threads
 
 
 def _check(signed: bool, part: Samples) -> None:
-    Request(part, part).rows(core.Domain.vector if signed else core.Domain.measure)
+    Call(part, part).rows(core.Domain.vector if signed else core.Domain.measure)

@@ -1,8 +1,7 @@
 """Divergences: functions that are small for similar samples."""
 
+from genkern._base.divergence import Divergence
 from genkern._distribution.kullback_leibler import DistributionKullbackLeibler
-from genkern._divergence import Divergence
-from genkern._exports import publish
 from genkern._histogram.divergences import (
     ChiSquared,
     FisherRao,
@@ -12,8 +11,9 @@ from genkern._histogram.divergences import (
     SquaredHellinger,
     TotalVariation,
 )
-from genkern._structured.lowbow import Lowbow
-from genkern._structured.transport import Transport
+from genkern._lowbow.kernel import Lowbow
+from genkern._runtime.exports import publish
+from genkern._transport.distance import Transport
 from genkern._vector.euclidean import SquaredEuclidean
 from genkern.algebra._function import FunctionDivergence
 

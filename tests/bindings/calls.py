@@ -7,7 +7,7 @@ from importlib.resources import files
 import numpy as np
 from scipy import sparse
 
-from genkern._native import core
+from genkern._runtime.native import core
 
 
 class Steps(int):

@@ -10,7 +10,7 @@ import numpy as np
 
 from bindings.calls import binding, valid_calls
 from bindings.malformed import OF_ANOTHER_TYPE, spoiled
-from genkern._native import core
+from genkern._runtime.native import core
 
 # pybind11 raises RuntimeError for None in a list, and a spoiled callback divides by zero.
 REFUSALS = (ValueError, TypeError, MemoryError, RuntimeError, ZeroDivisionError)

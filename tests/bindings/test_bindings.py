@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from bindings.calls import CSR, binding, valid_calls
-from genkern._native import core
+from genkern._runtime.native import core
 from support import ROOT, linux_only, run_python
 
 REQUEST = core.Request(1, False, False)

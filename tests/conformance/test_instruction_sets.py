@@ -1,12 +1,15 @@
 import pytest
 
-from genkern._native import instruction_set, usable_instruction_sets
+from genkern._runtime.native import instruction_set, usable_instruction_sets
 from support import ROOT, run_python
 
 
 @pytest.mark.parametrize("name", usable_instruction_sets)
 def test_each_module_is_chosen_on_request_and_computes_the_right_values(name):
-    files = [str(ROOT / "tests" / f) for f in ("conformance/test_contract.py", "test_precision.py")]
+    files = [
+        str(ROOT / "tests" / f)
+        for f in ("conformance/test_contract.py", "families/test_precision.py")
+    ]
     code = f"""
         import sys
         import genkern, pytest

@@ -6,7 +6,7 @@ from math import prod
 import mpmath
 import numpy as np
 from scipy import integrate, stats
-from scipy.special import logsumexp, softmax
+from scipy.special import logsumexp
 
 import genkern as gk
 from genkern import models as gm
@@ -225,36 +225,4 @@ def generalized_variance(f, x, y):
 
 defines(gk.InverseGeneralizedVarianceKernel)(
     lambda f, x, y: normalized(generalized_variance, f, x, y)
-)
-
-
-def autoregressive(f, x, y):
-    steps = [(s, t) for s in (x, y) for t in range(f.order, len(s))]
-    scales = np.array([(2 * (len(s) - f.order)) ** -0.5 for s, _ in steps])
-    base = f.base or gk.LinearKernel()
-    lags = gram(base, [s[t - f.order : t].ravel() for s, t in steps]) * np.outer(scales, scales)
-    responses = gram(base, [s[t] for s, t in steps]) * np.outer(scales, scales)
-    first, second = (np.linalg.det(np.eye(len(steps)) + m) for m in (lags, lags + responses))
-    return (first ** (1 - f.alpha) * second**f.alpha) ** -f.t
-
-
-defines(gk.AutoregressiveKernel)(lambda f, x, y: normalized(autoregressive, f, x, y))
-
-
-def mixture_parameterized(model):
-    """A mixture is an HMM whose every row of transitions is its weights."""
-    k = len(model.weights_)
-    hmm = gm.GaussianHMM.from_parameters(
-        model.weights_, [model.weights_] * k, model.means_, model.variances_
-    )
-    theta, density = sequence.parameterized(hmm)
-    return np.delete(theta, np.s_[k : k + k * k]), lambda v, x: density(
-        np.r_[np.tile(v[:k], k + 1), v[k:]], x
-    )
-
-
-sequence.PARAMETERIZATIONS[gm.GaussianMixture] = mixture_parameterized
-sequence.PARAMETERIZATIONS[gm.Multinomial] = lambda model: (
-    np.log(model.p_),
-    lambda logits, counts: np.prod(softmax(logits) ** counts),
 )

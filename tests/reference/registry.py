@@ -28,3 +28,12 @@ def numbers(row):
 def difference(a, b):
     """a - b, taking what only the working precision leaves over as 0."""
     return a - b if abs(a - b) > 1e6 * mpmath.eps * abs(a) else mpmath.mpf(0)
+
+
+def normalizing(raw):
+    def function(f, x, y):
+        if not f.normalize:
+            return raw(f, x, y)
+        return raw(f, x, y) / mpmath.sqrt(raw(f, x, x) * raw(f, y, y))
+
+    return function

@@ -6,21 +6,21 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 
-from genkern import _checks
-from genkern._columns import require_one_column_order
-from genkern._definiteness import Guarantee
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._distribution.fit import PRIORS
 from genkern._distribution.reading import gaussian_records, packed
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._point_sets import moments, read_sets, shared_dimension
-from genkern._prepared import LogOnPrepared, Prepared
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._tables import Table
+from genkern._input.columns import require_one_column_order
+from genkern._input.point_sets import moments, read_sets, shared_dimension
+from genkern._input.samples import Samples
+from genkern._input.tables import Table
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.algebra._function import fingerprint
 from genkern.models import DirichletPrior, Multinomial, NormalPrior
-from genkern.models._base import Matrix, Model, call, is_single
+from genkern.models._base import Matrix, Model, ask, is_float32
 from genkern.models._foreign import adopt
 
 
@@ -37,20 +37,20 @@ class _UnderPrior(LogOnPrepared):
     def _takes_signed(self) -> bool:
         return not self._takes_rows()
 
-    def _context(self, request: Request) -> Any:
+    def _context(self, call: Call) -> Any:
         """The number of columns, with their names for counts."""
         if callable(self.prior):
             return None
         if not self._takes_rows():
-            return shared_dimension(request.x, request.y) or self.prior._own_dimension()
-        if isinstance(request.x.data, list) and any(np.ndim(one) > 1 for one in request.x.data[:1]):
+            return shared_dimension(call.x, call.y) or self.prior._own_dimension()
+        if isinstance(call.x.data, list) and any(np.ndim(one) > 1 for one in call.x.data[:1]):
             raise ValueError(
                 "a Dirichlet prior takes rows of counts; for sets of points give a normal prior"
             )
-        x, y = request.x.table(), request.y.table()
+        x, y = call.x.table(), call.y.table()
         if np.size(self._prior.concentration) > 1:
-            require_one_column_order(request.x.data, request.y.data, "concentration")
-        return request.n_columns, y.columns or x.columns
+            require_one_column_order(call.x.data, call.y.data, "concentration")
+        return call.n_columns, y.columns or x.columns
 
     def _counts(self, samples: Samples, context: Any) -> Any:
         n_columns, names = context
@@ -64,9 +64,9 @@ class _UnderPrior(LogOnPrepared):
         return table.values.astype(np.float64, copy=False)
 
 
-def _measure(values: Any, request: Request) -> core.Rows:
+def _measure(values: Any, call: Call) -> core.Rows:
     samples = Samples(values)
-    return request.between(samples, samples).rows(core.Domain.measure)[0]
+    return call.between(samples, samples).rows(core.Domain.measure)[0]
 
 
 class MutualInformationKernel(_UnderPrior):
@@ -116,9 +116,9 @@ class MutualInformationKernel(_UnderPrior):
                 f"prior must be one from gk.models, or draw a model, got {self.prior!r}"
             )
         if self.tempering is not None:
-            _checks.positive("tempering", self.tempering)
-        _checks.integer("n_draws", self.n_draws, low=1)
-        _checks.integer("random_state", self.random_state, low=0)
+            checks.positive("tempering", self.tempering)
+        checks.integer("n_draws", self.n_draws, low=1)
+        checks.integer("random_state", self.random_state, low=0)
         return super()._guarantee()
 
     def _identity(self) -> str:
@@ -131,11 +131,11 @@ class MutualInformationKernel(_UnderPrior):
             return np.ones(len(lengths))
         return self.tempering / np.where(np.asarray(lengths) > 0, lengths, 1)
 
-    def _prepare(self, samples: Samples, request: Request, context: Any) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, context: Any) -> Prepared:
         if callable(self.prior):
             return Prepared(
-                core.log_features(self._log_likelihoods(samples), request.native()),
-                is_single(samples),
+                core.log_features(self._log_likelihoods(samples), call.native()),
+                is_float32(samples),
             )
         if isinstance(self._prior, DirichletPrior):
             counts = self._counts(samples, context)
@@ -144,7 +144,7 @@ class MutualInformationKernel(_UnderPrior):
                 if counts.shape[0]
                 else counts
             )
-            return Prepared(_measure(tempered, request), samples.table().single)
+            return Prepared(_measure(tempered, call), samples.table().float32)
         sets, full = read_sets(samples, context), not isinstance(self.prior, NormalPrior)
         centre, *_, scale = self.prior._checked(context)
         records = np.empty((len(sets), 1 + context + (context * (context + 1) // 2 if full else 1)))
@@ -156,13 +156,13 @@ class MutualInformationKernel(_UnderPrior):
                 packed((power * scatter + scale / 2)[None])[0] if full else [power * scatter.sum()]
             )
             record[:] = power * mass, *(mean - centre), *spread
-        return Prepared(core.records(records), sets.frames.single)
+        return Prepared(core.records(records), sets.frames.float32)
 
     def _log_likelihoods(self, samples: Samples) -> Matrix:
         require_memory(32 * len(samples) * self.n_draws, "the likelihoods", "lower n_draws")
         rng = np.random.default_rng(self.random_state)
         models = [adopt(self.prior(rng)) for _ in range(self.n_draws)]
-        logs = np.column_stack([call(model, "score_samples", samples) for model in models])
+        logs = np.column_stack([ask(model, "score_samples", samples) for model in models])
         if self.tempering is not None:
             own = isinstance(models[0], Model)
             logs *= self._powers(
@@ -170,8 +170,8 @@ class MutualInformationKernel(_UnderPrior):
             )[:, None]
         return logs - math.log(self.n_draws) / 2
 
-    def _pair_up(self, x: Any, y: Any, request: Request, context: Any) -> core.Pairs:
-        native, prior = request.native(), self._prior
+    def _pair_up(self, x: Any, y: Any, call: Call, context: Any) -> core.Pairs:
+        native, prior = call.native(), self._prior
         if callable(prior):
             return core.log_inner_product(x, y, native)
         if isinstance(prior, DirichletPrior):
@@ -206,13 +206,13 @@ class PosteriorProductKernel(_UnderPrior):
     def _guarantee(self) -> Guarantee:
         if not isinstance(self._prior, DirichletPrior | NormalPrior):
             raise TypeError(f"prior must be a DirichletPrior or a NormalPrior, got {self.prior!r}")
-        _checks.positive("rho", self.rho, high=10)
+        checks.positive("rho", self.rho, high=10)
         return super()._guarantee()
 
-    def _prepare(self, samples: Samples, request: Request, context: Any) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, context: Any) -> Prepared:
         if isinstance(self._prior, DirichletPrior):
             return Prepared(
-                self._features(self._counts(samples, context), request), samples.table().single
+                self._features(self._counts(samples, context), call), samples.table().float32
             )
         sets = read_sets(samples, context)
         means, variances = np.empty((2, len(sets), context))
@@ -221,12 +221,10 @@ class PosteriorProductKernel(_UnderPrior):
         # Averaging leaves an expected likelihood between wider Gaussians.
         return Prepared(
             gaussian_records(means, variances + self.prior.noise_variance / self.rho),
-            sets.frames.single,
+            sets.frames.float32,
         )
 
-    def _features(
-        self, counts: Any, request: Request
-    ) -> tuple[core.Rows, list[float], list[float]]:
+    def _features(self, counts: Any, call: Call) -> tuple[core.Rows, list[float], list[float]]:
         """A feature is the prior's plus a sparse excess, over a factor for the row."""
         excess = sparse.csr_array(counts, copy=True)
         alpha = self._prior._concentration(counts.shape[1])
@@ -239,10 +237,10 @@ class PosteriorProductKernel(_UnderPrior):
         mixed = excess.copy()
         mixed.data *= special.poch(own, self.rho)
         halves = mixed.sum(axis=1) + (special.poch(alpha, self.rho) ** 2).sum() * repeats / 2
-        return _measure(excess, request), halves.tolist(), factors.tolist()
+        return _measure(excess, call), halves.tolist(), factors.tolist()
 
-    def _pair_up(self, x: Any, y: Any, request: Request, context: Any) -> core.Pairs:
-        native = request.native()
+    def _pair_up(self, x: Any, y: Any, call: Call, context: Any) -> core.Pairs:
+        native = call.native()
         if isinstance(self._prior, DirichletPrior):
             sums = core.add(
                 core.power_product(x[0], y[0], native, 1.0), core.outer_sum(x[1], y[1], native)

@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._columns import RemembersColumns
-from genkern._memory import require_memory
-from genkern._parameters import Versioned
-from genkern._point_sets import PointSet, moments, read_sets, shared_dimension
-from genkern._ragged import read_frames
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._base.parameters import Versioned
+from genkern._input.columns import RemembersColumns
+from genkern._input.point_sets import PointSet, moments, read_sets, shared_dimension
+from genkern._input.ragged import read_frames
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
 from genkern.models import (
     Categorical,
     CategoricalHMM,
@@ -63,7 +63,7 @@ class FitDistributions(
 
     def fit(self, X: Any, y: Any = None) -> "FitDistributions":
         """Learn what the fits share: an alphabet, or the target of the shrinkage."""
-        estimate = _checks.option("estimate", self.estimate, ("ml", "map", "predictive"))
+        estimate = checks.option("estimate", self.estimate, ("ml", "map", "predictive"))
         if not isinstance(self.model, (Model, *PRIORS)):
             raise TypeError(f"model must be a model or a prior from gk.models, got {self.model!r}")
         if isinstance(self.model, PRIORS) == (estimate == "ml"):
@@ -77,7 +77,7 @@ class FitDistributions(
         self._remember_columns(X)
         self._pooled = None
         self._dimension = _dimension(model, samples)
-        if _checks.real("shrinkage", self.shrinkage, low=0) > 0:
+        if checks.real("shrinkage", self.shrinkage, low=0) > 0:
             if not isinstance(model, ExponentialFamily):
                 raise ValueError("shrinkage goes with an exponential family; leave it at 0")
             summaries = list(_summaries(self.model_, samples, self._dimension))

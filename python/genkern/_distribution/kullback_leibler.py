@@ -4,8 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from genkern import _checks
-from genkern._definiteness import Definiteness, Diagonal, Guarantee, guarantee
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Definiteness, Diagonal, Guarantee, guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.prepared import OnPrepared, Prepared
+from genkern._base.values import Values
 from genkern._distribution.reading import (
     Kind,
     common_kind,
@@ -15,13 +20,8 @@ from genkern._distribution.reading import (
     packed,
     read_models,
 )
-from genkern._divergence import Divergence
-from genkern._native import core
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._prepared import OnPrepared, Prepared
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._values import Values
+from genkern._input.samples import Samples
+from genkern._runtime.native import core
 from genkern.algebra._exponential import Bandwidth, ExponentialForm
 from genkern.models import Gaussian, VectorAutoregression
 from genkern.models._base import Matrix
@@ -38,7 +38,7 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
         self.symmetric = symmetric
 
     def _guarantee(self) -> Guarantee:
-        symmetric = _checks.flag("symmetric", self.symmetric)
+        symmetric = checks.flag("symmetric", self.symmetric)
         return guarantee(
             Definiteness.UNKNOWN,
             symmetric=symmetric,
@@ -47,8 +47,8 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
             unbounded=True,
         )
 
-    def _context(self, request: Request) -> Kind:
-        kind = common_kind(request) or Kind(Gaussian, 1)
+    def _context(self, call: Call) -> Kind:
+        kind = common_kind(call) or Kind(Gaussian, 1)
         if not issubclass(kind.family, ExponentialFamily):
             raise ValueError(
                 f"Kullback-Leibler has no closed form between {kind.family.__name__} models; "
@@ -56,21 +56,21 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
             )
         return kind
 
-    def _prepare(self, samples: Samples, request: Request, kind: Kind) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, kind: Kind) -> Prepared:
         if kind.family is Gaussian:
             return Prepared(gaussian_records(*gaussian_parts(samples, kind, None), precisions=True))
-        return Prepared(core.records(family_records(samples, request)))
+        return Prepared(core.records(family_records(samples, call)))
 
-    def _pair_up(self, x: Any, y: Any, request: Request, kind: Kind) -> core.Pairs:
-        symmetric, native = bool(self.symmetric), request.native()
+    def _pair_up(self, x: Any, y: Any, call: Call, kind: Kind) -> core.Pairs:
+        symmetric, native = bool(self.symmetric), call.native()
         if kind.family is Gaussian:
             return core.gaussian_kullback_leibler(
                 x, y, native, kind.dimension, kind.full, symmetric
             )
         return core.affine(core.family_kullback_leibler(x, y, native, symmetric), kind.trials, 0)
 
-    def _pairs(self, request: Request) -> Values:
-        return self._base_values(request)
+    def _pairs(self, call: Call) -> Values:
+        return self._base_values(call)
 
 
 class DistributionKullbackLeiblerKernel(ExponentialForm):
@@ -99,12 +99,12 @@ def parameter_vectors(models: Any) -> Matrix:
     >>> gk.parameter_vectors([gk.models.Gaussian.from_parameters([1, 2], [[4, 1], [1, 9]])])
     array([[1., 2., 4., 1., 9.]])
     """
-    request = Request.of(models)
-    kind = common_kind(request)
+    call = Call.of(models)
+    kind = common_kind(call)
     if kind is None:
         return np.empty((0, 0))
     if kind.family is Gaussian:
-        means, variances = gaussian_parts(request.x, kind, None)
+        means, variances = gaussian_parts(call.x, kind, None)
         return np.hstack([means, packed(variances)])
     if not issubclass(kind.family, ExponentialFamily | VectorAutoregression):
         raise ValueError(
@@ -112,7 +112,7 @@ def parameter_vectors(models: Any) -> Matrix:
             "use LatentProductKernel"
         )
     rows = [
-        np.concatenate([np.ravel(part) for part in _parameters(m)]) for m in read_models(request.x)
+        np.concatenate([np.ravel(part) for part in _parameters(m)]) for m in read_models(call.x)
     ]
     if len({len(row) for row in rows}) > 1:
         raise ValueError("the autoregressions differ in order; fit all alike")

@@ -9,16 +9,16 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._columns import RemembersColumns
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.parameters import Versioned
 from genkern._distribution.reading import common_kind, read_models
-from genkern._memory import require_memory
-from genkern._parameters import Versioned
-from genkern._point_sets import read_sets
-from genkern._request import Request
-from genkern._samples import Samples
+from genkern._input.columns import RemembersColumns
+from genkern._input.point_sets import read_sets
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
 from genkern.models import Gaussian, GaussianMixture
-from genkern.models._base import Matrix, is_single
+from genkern.models._base import Matrix, is_float32
 
 _MOST_GRID_NODES = 100_000
 
@@ -70,7 +70,7 @@ class DensityOnNodes(
                 "give bandwidth for sets of points, and leave it out for fitted models"
             )
         if self.bandwidth is None:
-            kind = common_kind(Request(samples, samples))
+            kind = common_kind(Call(samples, samples))
             if kind and (
                 kind.family not in (Gaussian, GaussianMixture) or d not in (None, kind.dimension)
             ):
@@ -81,7 +81,7 @@ class DensityOnNodes(
                 else m
                 for m in read_models(samples)
             ]
-        variance = _checks.positive("bandwidth", self.bandwidth) ** 2
+        variance = checks.positive("bandwidth", self.bandwidth) ** 2
         sets = read_sets(samples, d)
         parts = zip(
             sets.frames.split(sets.shares()), sets.frames.split(sets.frames.values), strict=True
@@ -100,7 +100,7 @@ class DensityOnNodes(
             self._log_volumes = np.full(len(self.nodes_), math.log(volume))
         else:
             n_nodes, rng = (
-                _checks.integer("n_nodes", self.n_nodes, low=1),
+                checks.integer("n_nodes", self.n_nodes, low=1),
                 check_random_state(self.random_state),
             )
             sizes = rng.multinomial(n_nodes, np.full(len(mixtures), 1 / len(mixtures)))
@@ -125,7 +125,7 @@ class DensityOnNodes(
             8 * len(mixtures) * len(self.nodes_), "the histograms", "give a smaller n_nodes"
         )
         rows = np.empty(
-            (len(mixtures), len(self.nodes_)), np.float32 if is_single(samples) else np.float64
+            (len(mixtures), len(self.nodes_)), np.float32 if is_float32(samples) else np.float64
         )
         for row, mixture in zip(rows, mixtures, strict=True):
             row[:] = np.exp(mixture.score_samples(nodes) + self._log_volumes)

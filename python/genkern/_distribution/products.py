@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from genkern import _checks
-from genkern._definiteness import Guarantee
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._distribution.reading import (
     Kind,
     common_kind,
@@ -15,11 +17,9 @@ from genkern._distribution.reading import (
     gaussian_records,
     read_models,
 )
-from genkern._native import core
-from genkern._prepared import LogOnPrepared, Prepared
-from genkern._ragged import offsets_of
-from genkern._request import Request
-from genkern._samples import Samples
+from genkern._input.ragged import offsets_of
+from genkern._input.samples import Samples
+from genkern._runtime.native import core
 from genkern.models import (
     CategoricalHMM,
     Gaussian,
@@ -39,13 +39,13 @@ class _Product(LogOnPrepared):
     length: int | None
 
     def _guarantee(self) -> Guarantee:
-        _checks.positive("rho", self.rho)
+        checks.positive("rho", self.rho)
         if self.length is not None:
-            _checks.integer("length", self.length, low=1)
+            checks.integer("length", self.length, low=1)
         return super()._guarantee()
 
-    def _context(self, request: Request) -> Kind:
-        kind = common_kind(request) or Kind(GaussianMixture, 1)
+    def _context(self, call: Call) -> Kind:
+        kind = common_kind(call) or Kind(GaussianMixture, 1)
         over_time = kind.family in (GaussianHMM, CategoricalHMM, VectorAutoregression)
         if over_time and self.length is None:
             raise ValueError(
@@ -53,7 +53,7 @@ class _Product(LogOnPrepared):
             )
         return kind
 
-    def _prepare(self, samples: Samples, request: Request, kind: Kind) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, kind: Kind) -> Prepared:
         models = read_models(samples)
         if kind.family in _GAUSSIAN:
             parts: Any = gaussian_records(*gaussian_parts(samples, kind, self.length))
@@ -61,9 +61,9 @@ class _Product(LogOnPrepared):
             emissions = np.vstack(
                 [np.empty((0, len(kind.dimension))), *(m.emission_ for m in models)]
             )
-            parts = core.log_features(special.xlogy(self.rho, emissions), request.native())
+            parts = core.log_features(special.xlogy(self.rho, emissions), call.native())
         else:
-            parts = self._family_parts(samples, request, kind)
+            parts = self._family_parts(samples, call, kind)
         if kind.family not in _LATENT:
             return Prepared(parts)
         starts = [getattr(m, "start_", getattr(m, "weights_", np.ones(1))) for m in models]
@@ -75,11 +75,11 @@ class _Product(LogOnPrepared):
     def _is_power_of_one_trial(self, kind: Kind) -> bool:
         return kind.family is OverCategories and (self.rho == 0.5 or kind.trials == 1)
 
-    def _family_parts(self, samples: Samples, request: Request, kind: Kind) -> Any:
-        records = family_records(samples, request)
+    def _family_parts(self, samples: Samples, call: Call, kind: Kind) -> Any:
+        records = family_records(samples, call)
         theta = records[:, : records.shape[1] // 2]
         if self._is_power_of_one_trial(kind):
-            return core.log_features(self.rho * theta, request.native())
+            return core.log_features(self.rho * theta, call.native())
         if kind.family not in (Poisson, OverCategories):
             # The domain is convex, so pairs converge if each does with itself.
             for index, row in enumerate(2 * self.rho * theta):
@@ -89,17 +89,15 @@ class _Product(LogOnPrepared):
                     )
         return core.records(records)
 
-    def _pair_up(self, x: Any, y: Any, request: Request, kind: Kind) -> core.Pairs:
+    def _pair_up(self, x: Any, y: Any, call: Call, kind: Kind) -> core.Pairs:
         if kind.family in _LATENT:
-            parts = self._part_pairs(
-                x[0], y[0], request.between(request.x, request.y, matched=False), kind
-            )
+            parts = self._part_pairs(x[0], y[0], call.between(call.x, call.y, matched=False), kind)
             steps = 1 if kind.family is GaussianMixture else self.length or 1
-            return core.log_latent_product(parts, x[1], y[1], request.native(), steps)
-        return self._part_pairs(x, y, request, kind)
+            return core.log_latent_product(parts, x[1], y[1], call.native(), steps)
+        return self._part_pairs(x, y, call, kind)
 
-    def _part_pairs(self, x: Any, y: Any, request: Request, kind: Kind) -> core.Pairs:
-        native = request.native()
+    def _part_pairs(self, x: Any, y: Any, call: Call, kind: Kind) -> core.Pairs:
+        native = call.native()
         if kind.family in _GAUSSIAN:
             steps = self.length if kind.family is VectorAutoregression else 1
             return core.log_gaussian_product(
@@ -145,9 +143,9 @@ class DistributionProductKernel(_Product):
         self.length = length
         self.normalize = normalize
 
-    def _context(self, request: Request) -> Kind:
-        kind = super()._context(request)
-        if kind.family in _LATENT and self.rho != 1 and (len(request.x) or len(request.y)):
+    def _context(self, call: Call) -> Kind:
+        kind = super()._context(call)
+        if kind.family in _LATENT and self.rho != 1 and (len(call.x) or len(call.y)):
             raise ValueError(
                 f"between {kind.family.__name__} models the integral has a closed form only at "
                 "rho=1; use that, or LatentProductKernel"

@@ -4,11 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._sequence.alphabet import Alphabet
+from genkern._base.ask import Call
+from genkern._input.alphabet import Alphabet
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models import (
     CategoricalHMM,
     Gaussian,
@@ -65,10 +65,10 @@ def _kind(model: Any) -> Kind:
     return Kind(type(model), model._dimension)
 
 
-def common_kind(request: Request) -> Kind | None:
+def common_kind(call: Call) -> Kind | None:
     """None if there are no distributions at all. A Gaussian counts as a mixture among mixtures."""
     found: dict[Kind, str] = {}
-    for side in (request.y, request.x):
+    for side in (call.y, call.x):
         found = side.derived("kinds", lambda side=side: _kinds(side)) | found  # type: ignore[misc]
     if not found:
         return None
@@ -146,8 +146,8 @@ def gaussian_records(means: Matrix, variances: Matrix, *, precisions: bool = Fal
     return core.records(np.column_stack([*columns, log_determinants(variances)]))
 
 
-def family_records(samples: Samples, request: Request) -> Matrix:
+def family_records(samples: Samples, call: Call) -> Matrix:
     """With the width of the other side's, if this one is empty."""
     rows = [model._record() for model in read_models(samples)]
-    some = (read_models(request.x) or read_models(request.y))[0]
+    some = (read_models(call.x) or read_models(call.y))[0]
     return np.reshape(rows, (len(rows), len(some._record())))

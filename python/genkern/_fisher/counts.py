@@ -7,8 +7,8 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from genkern._fisher.features import FisherMap
-from genkern._memory import require_memory
-from genkern._samples import Samples
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
 from genkern.models._base import Matrix, require_fitted
 from genkern.models._multinomial import OverCategories
 

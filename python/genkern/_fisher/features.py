@@ -8,13 +8,13 @@ from scipy import linalg
 from scipy.special import logsumexp
 from sklearn.utils.multiclass import check_classification_targets
 
-from genkern import _checks
+from genkern._base import checks
 from genkern._fisher import information
-from genkern._samples import Samples
+from genkern._input.samples import Samples
 from genkern.models._base import (
     Matrix,
     Model,
-    call,
+    ask,
     fitted_copy,
     is_fitted,
     prior_over,
@@ -44,10 +44,10 @@ class FisherMap:
     @classmethod
     def of(cls, owner: Any) -> "FisherMap":
         """Also checks the parameters."""
-        form = _checks.option("form", owner.form, ("score", "likelihood_ratio", "top"))
+        form = checks.option("form", owner.form, ("score", "likelihood_ratio", "top"))
         kind = owner.information
         if isinstance(kind, str):
-            kind = _checks.option("information", kind, ("identity", "diagonal", "full"))
+            kind = checks.option("information", kind, ("identity", "diagonal", "full"))
         if isinstance(owner.model, list | tuple):
             if form == "score" or len(owner.model) < 2:
                 raise ValueError(
@@ -67,12 +67,12 @@ class FisherMap:
             kind,
             form,
             owner.prior,
-            None if owner.n_draws is None else _checks.integer("n_draws", owner.n_draws, low=1),
-            None if owner.length is None else _checks.integer("length", owner.length, low=1),
-            _checks.real("ridge", owner.ridge, low=0),
-            _checks.flag("per_length", owner.per_length),
-            _checks.positive("power", owner.power),
-            _checks.flag("normalize", owner.normalize),
+            None if owner.n_draws is None else checks.integer("n_draws", owner.n_draws, low=1),
+            None if owner.length is None else checks.integer("length", owner.length, low=1),
+            checks.real("ridge", owner.ridge, low=0),
+            checks.flag("per_length", owner.per_length),
+            checks.positive("power", owner.power),
+            checks.flag("normalize", owner.normalize),
             owner.random_state,
         )
 
@@ -183,7 +183,7 @@ class FisherMap:
     def _log_odds(self, samples: Samples) -> Matrix:
         """Of each class against the rest; with two classes, the first says it all."""
         models = self._models()
-        joint = np.column_stack([call(model, "score_samples", samples) for model in models])
+        joint = np.column_stack([ask(model, "score_samples", samples) for model in models])
         joint += np.log(prior_over(models, self.prior))
         classes = range(len(models) if len(models) > 2 else 1)
         odds = np.column_stack(

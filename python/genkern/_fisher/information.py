@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from genkern._matrices import symmetric_matrix
-from genkern._memory import require_memory
-from genkern._samples import Samples
-from genkern._sequence.alphabet import Alphabet
-from genkern._tables import as_floats
-from genkern.models._base import Matrix, call, parameter
+from genkern._input.alphabet import Alphabet
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.samples import Samples
+from genkern._input.tables import as_floats
+from genkern._runtime.memory import require_memory
+from genkern.models._base import Matrix, ask, parameter
 from genkern.models._categorical_hmm import CategoricalHMM
 from genkern.models._hmm import HiddenMarkovModel
 
 
 def scores(model: Any, samples: Samples) -> Matrix:
-    rows = call(model, "fisher_scores", samples)
+    rows = ask(model, "fisher_scores", samples)
     if rows.ndim != 2:
         raise ValueError(f"fisher_scores must return a row for each sample, got shape {rows.shape}")
     if not (bounded := largest_magnitudes(rows) <= 1e150).all():

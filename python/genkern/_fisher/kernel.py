@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from genkern import _checks
-from genkern._columns import require_one_column_order
-from genkern._definiteness import POSITIVE, Guarantee
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import POSITIVE, Guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
 from genkern._fisher.counts import count_vectors, has_sparse_form, signed_features
 from genkern._fisher.features import FisherMap
-from genkern._kernel import Kernel
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._samples import Samples, digest
-from genkern._values import Values
+from genkern._input.columns import require_one_column_order
+from genkern._input.samples import Samples, digest
 from genkern._vector.euclidean import GaussianOver, LinearKernel
 from genkern.algebra._exponential import Bandwidth
-from genkern.models._base import is_single
+from genkern.models._base import is_float32
 
 
 class _ExponentialFisher(GaussianOver):
@@ -105,29 +105,29 @@ class FisherKernel(Kernel):
     def _guarantee(self) -> Guarantee:
         FisherMap.of(self)
         # A generator that moves on would give each call a kernel of its own.
-        _checks.integer("random_state", self.random_state, low=0, high=2**32 - 1)
+        checks.integer("random_state", self.random_state, low=0, high=2**32 - 1)
         return POSITIVE if self.sigma is None else self._exponential()._guarantee()
 
-    def _vectors(self, request: Request) -> Request:
+    def _vectors(self, call: Call) -> Call:
         features = FisherMap.of(self)
         identity = digest(features)
 
         def vectors(samples: Samples) -> Samples:
             if has_sparse_form(features):
                 return Samples(count_vectors(features, samples), samples.name)
-            whitener = request.y.derived(("whitener", identity), features.whitener)
+            whitener = call.y.derived(("whitener", identity), features.whitener)
             return Samples(features.vectors(samples, whitener), samples.name)
 
-        return request.mapped(lambda side: side.derived(identity, lambda: vectors(side)))
+        return call.mapped(lambda side: side.derived(identity, lambda: vectors(side)))
 
-    def _typed(self, values: Values, request: Request) -> Values:
-        return Values(values.pairs, is_single(request.x) and is_single(request.y))
+    def _typed(self, values: Values, call: Call) -> Values:
+        return Values(values.pairs, is_float32(call.x) and is_float32(call.y))
 
-    def _inner_products(self, request: Request) -> Values:
-        require_one_column_order(request.x.data, request.y.data, "a model")
+    def _inner_products(self, call: Call) -> Values:
+        require_one_column_order(call.x.data, call.y.data, "a model")
         features = FisherMap.of(self)
         if not (has_sparse_form(features) and features.power == 1):
-            return LinearKernel()._pairs(self._vectors(request))
+            return LinearKernel()._pairs(self._vectors(call))
         identity = digest(features)
 
         def signed(side: Samples) -> list[Samples]:
@@ -135,36 +135,34 @@ class FisherKernel(Kernel):
                 identity, lambda: list(map(Samples, signed_features(features, side)))
             )
 
-        return LinearKernel()._pairs(request.between(signed(request.x)[0], signed(request.y)[1]))
+        return LinearKernel()._pairs(call.between(signed(call.x)[0], signed(call.y)[1]))
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         values = (
-            self._inner_products(request)
-            if self.sigma is None
-            else self._exponential()._pairs(request)
+            self._inner_products(call) if self.sigma is None else self._exponential()._pairs(call)
         )
-        return self._typed(values, request)
+        return self._typed(values, call)
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         if self.sigma is None:
-            return super()._log_pairs(request)
-        return self._typed(self._exponential()._log_pairs(request), request)
+            return super()._log_pairs(call)
+        return self._typed(self._exponential()._log_pairs(call), call)
 
-    def _induced_pairs(self, request: Request) -> Values:
-        require_one_column_order(request.x.data, request.y.data, "a model")
+    def _induced_pairs(self, call: Call) -> Values:
+        require_one_column_order(call.x.data, call.y.data, "a model")
         features = FisherMap.of(self)
         if self.sigma is not None or (has_sparse_form(features) and features.power == 1):
-            return super()._induced_pairs(request)
-        return self._typed(LinearKernel()._induced_pairs(self._vectors(request)), request)
+            return super()._induced_pairs(call)
+        return self._typed(LinearKernel()._induced_pairs(self._vectors(call)), call)
 
     def _prefers_logs(self) -> bool:
         return self.sigma is not None
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self._exponential()._derivative(name, request)
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._exponential()._derivative(name, call)
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        return self._exponential()._log_derivative(name, request)
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        return self._exponential()._log_derivative(name, call)
 
     def _hyperparameters(self, prefix: str = "") -> list[Any]:
         return [] if self.sigma is None else super()._hyperparameters(prefix)
@@ -172,11 +170,11 @@ class FisherKernel(Kernel):
     def _takes_rows(self) -> bool:
         return False
 
-    def _fitted(self, request: Request, y: Any) -> "FisherKernel":
-        learnt = FisherMap.of(self).fitted(request.x, y)
+    def _fitted(self, call: Call, y: Any) -> "FisherKernel":
+        learnt = FisherMap.of(self).fitted(call.x, y)
         fitted = self._replace(
             model=learnt.model, information=learnt.information, prior=learnt.prior
         )
         if self.sigma is None:
             return fitted
-        return fitted._replace(sigma=fitted._exponential()._fitted(request, y).sigma)
+        return fitted._replace(sigma=fitted._exponential()._fitted(call, y).sigma)

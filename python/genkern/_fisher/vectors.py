@@ -8,16 +8,16 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from genkern import _checks
-from genkern._columns import RemembersColumns
+from genkern._base import checks
+from genkern._base.parameters import Versioned
 from genkern._fisher.counts import count_vectors, has_sparse_form
 from genkern._fisher.features import FisherMap
-from genkern._parameters import Versioned
-from genkern._point_sets import holds_sets
-from genkern._samples import Samples
-from genkern._tables import for_scikit_learn
+from genkern._input.columns import RemembersColumns
+from genkern._input.point_sets import holds_sets
+from genkern._input.samples import Samples
+from genkern._input.tables import for_scikit_learn
 from genkern.models import Multinomial
-from genkern.models._base import is_single
+from genkern.models._base import is_float32
 
 
 class FisherVectors(
@@ -86,7 +86,7 @@ class FisherVectors(
         """Fit the model and the information; `y` is for the forms with a model for each class."""
         samples = self._samples(X, reset=True)
         learnt = copy.deepcopy(FisherMap.of(self)).fitted(samples, y)
-        if not _checks.flag("center", self.center) and not has_sparse_form(learnt):
+        if not checks.flag("center", self.center) and not has_sparse_form(learnt):
             raise ValueError(
                 "center=False goes with a multinomial, a named information and no ridge"
             )
@@ -99,7 +99,7 @@ class FisherVectors(
         """A row for each sample."""
         check_is_fitted(self)
         samples = self._samples(X, reset=False)
-        return narrowed(self._vectors(samples), is_single(samples))
+        return narrowed(self._vectors(samples), is_float32(samples))
 
     def _vectors(self, samples: Samples) -> Any:
         features = replace(FisherMap.of(self), model=self.model_, prior=self._prior)
@@ -133,7 +133,7 @@ def _is_matrix(samples: Samples) -> bool:
     return ndim == 2 or (ndim == 1 and (data.dtype.kind != "O" or not holds_sets(samples)))
 
 
-def narrowed(rows: Any, single: bool) -> Any:
-    if single and rows.size and abs(rows).max() > np.finfo(np.float32).max:
+def narrowed(rows: Any, float32: bool) -> Any:
+    if float32 and rows.size and abs(rows).max() > np.finfo(np.float32).max:
         raise ValueError("a Fisher vector overflows float32; normalise it, or pass float64 data")
-    return rows.astype(np.float32) if single else rows
+    return rows.astype(np.float32) if float32 else rows

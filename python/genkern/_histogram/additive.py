@@ -2,13 +2,13 @@
 
 import math
 
-from genkern import _checks
-from genkern._definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
-from genkern._kernel import Kernel
-from genkern._native import core
-from genkern._request import Request
-from genkern._values import Values
+from genkern._runtime.native import core
 
 # Each kind's engine, and the divergence and factor that give its induced squared distance.
 _KINDS = {
@@ -42,15 +42,15 @@ class AdditiveKernel(OnCounts, Kernel):
 
     def _guarantee(self) -> Guarantee:
         self._domain()
-        _checks.option("kind", self.kind, _KINDS)
+        checks.option("kind", self.kind, _KINDS)
         return POSITIVE_VALUED
 
-    def _pairs(self, request: Request) -> Values:
-        return request.on_rows(_KINDS[self.kind.lower()][0], self._domain())
+    def _pairs(self, call: Call) -> Values:
+        return call.on_rows(_KINDS[self.kind.lower()][0], self._domain())
 
-    def _induced_pairs(self, request: Request) -> Values:
+    def _induced_pairs(self, call: Call) -> Values:
         _, divergence, factor = _KINDS[self.kind.lower()]
-        return request.on_rows(divergence, self._domain()) * factor
+        return call.on_rows(divergence, self._domain()) * factor
 
 
 class JensenTsallisKernel(OnCounts, Kernel):
@@ -79,12 +79,12 @@ class JensenTsallisKernel(OnCounts, Kernel):
 
     def _guarantee(self) -> Guarantee:
         self._domain()
-        order = _checks.real("order", self.order, low=0, high=10)
-        proved = order <= (1 if _checks.flag("weighted", self.weighted) else 2)
+        order = checks.real("order", self.order, low=0, high=10)
+        proved = order <= (1 if checks.flag("weighted", self.weighted) else 2)
         return POSITIVE_VALUED if proved else guarantee(Definiteness.UNKNOWN, nonnegative=True)
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         order = float(self.order)
         if self.weighted:
-            return request.on_rows(core.weighted_jensen_tsallis, core.Domain.measure, order)
-        return request.on_rows(core.jensen_tsallis, self._domain(), order)
+            return call.on_rows(core.weighted_jensen_tsallis, core.Domain.measure, order)
+        return call.on_rows(core.jensen_tsallis, self._domain(), order)

@@ -1,12 +1,12 @@
 """How rows of counts are read."""
 
-from genkern import _checks
-from genkern._native import core
-from genkern._pairwise import Pairwise
+from genkern._base import checks
+from genkern._base.pairwise import Pairwise
+from genkern._runtime.native import core
 
 
 def domain_for(unit_mass: bool) -> core.Domain:
-    return core.Domain.histogram if _checks.flag("unit_mass", unit_mass) else core.Domain.measure
+    return core.Domain.histogram if checks.flag("unit_mass", unit_mass) else core.Domain.measure
 
 
 class OnCounts(Pairwise):

@@ -6,13 +6,13 @@ With ``unit_mass=True`` each row is rescaled to sum to 1; with False, rows are c
 from collections.abc import Callable
 from typing import ClassVar
 
-from genkern import _checks
-from genkern._definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
-from genkern._divergence import Divergence
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
-from genkern._native import core
-from genkern._request import Request
-from genkern._values import Values
+from genkern._runtime.native import core
 
 
 class _Hilbertian(OnCounts, Divergence):
@@ -25,8 +25,8 @@ class _Hilbertian(OnCounts, Divergence):
         self._domain()
         return HILBERTIAN
 
-    def _pairs(self, request: Request) -> Values:
-        return request.on_rows(type(self)._engine, self._domain())
+    def _pairs(self, call: Call) -> Values:
+        return call.on_rows(type(self)._engine, self._domain())
 
 
 class JensenShannon(_Hilbertian):
@@ -122,8 +122,8 @@ class KullbackLeibler(OnCounts, Divergence):
         self.unit_mass = unit_mass
 
     def _guarantee(self) -> Guarantee:
-        symmetric = _checks.flag("symmetric", self.symmetric)
-        _checks.real("smoothing", self.smoothing, low=0)
+        symmetric = checks.flag("symmetric", self.symmetric)
+        checks.real("smoothing", self.smoothing, low=0)
         return guarantee(
             Definiteness.UNKNOWN,
             symmetric=symmetric,
@@ -132,9 +132,9 @@ class KullbackLeibler(OnCounts, Divergence):
             unbounded=True,
         )
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         symmetric = bool(self.symmetric)
-        return request.on_rows(
+        return call.on_rows(
             core.kullback_leibler,
             self._domain(),
             symmetric,

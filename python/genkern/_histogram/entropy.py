@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from genkern import _checks
+from genkern._base import checks
+from genkern._base.ask import Call
 from genkern._histogram.base import domain_for
-from genkern._native import core
-from genkern._request import Request
-from genkern._tables import as_floats
+from genkern._input.tables import as_floats
+from genkern._runtime.native import core
 
 
 def entropy(X: Any, *, unit_mass: bool = True) -> Any:
@@ -31,10 +31,10 @@ def entropy(X: Any, *, unit_mass: bool = True) -> Any:
     if not sparse.issparse(X) and not hasattr(X, "columns"):
         X = as_floats(X, "X")
     one_row = X.ndim == 1 and X.shape != (0,)
-    request = Request.of(X.reshape((1, -1)) if one_row else X)
-    rows, _ = request.rows(domain_for(unit_mass))
-    request.warn_of_empty_rows(stacklevel=2)
-    values = np.array(core.entropies(rows, request.native()), request.x.table().values.dtype)
+    call = Call.of(X.reshape((1, -1)) if one_row else X)
+    rows, _ = call.rows(domain_for(unit_mass))
+    call.warn_of_empty_rows(stacklevel=2)
+    values = np.array(core.entropies(rows, call.native()), call.x.table().values.dtype)
     return values[0] if one_row else values
 
 
@@ -56,18 +56,16 @@ def generalized_jensen_shannon(X: Any, weights: Any = None, *, unit_mass: bool =
     >>> print(gk.generalized_jensen_shannon([[1, 0, 0], [0, 1, 0], [0, 0, 1]]).round(4))
     1.0986
     """
-    request = Request.of(X)
-    rows, _ = request.rows(domain_for(unit_mass))
-    table = request.x.table().values
+    call = Call.of(X)
+    rows, _ = call.rows(domain_for(unit_mass))
+    table = call.x.table().values
     if table.shape[0] == 0:
         raise ValueError("X has no rows; give at least one")
     if isinstance(weights, str):
-        _checks.option("weights", weights, ("mass",))
+        checks.option("weights", weights, ("mass",))
         weights = rows.masses
     shares = np.ones(table.shape[0]) if weights is None else as_floats(weights, "weights")
     if shares.ndim != 1:
         raise ValueError(f"weights must have one dimension, but has shape {shares.shape}")
-    request.warn_of_empty_rows(stacklevel=2)
-    return table.dtype.type(
-        core.generalized_jensen_shannon(rows, shares.tolist(), request.native())
-    )
+    call.warn_of_empty_rows(stacklevel=2)
+    return table.dtype.type(core.generalized_jensen_shannon(rows, shares.tolist(), call.native()))

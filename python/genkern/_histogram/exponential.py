@@ -1,14 +1,14 @@
 """Histogram kernels that are a function of one divergence."""
 
-from genkern import _checks
-from genkern._definiteness import Guarantee
-from genkern._divergence import Divergence
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
 from genkern._histogram import divergences
 from genkern._histogram.base import OnCounts
-from genkern._kernel import Kernel
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._values import Values
 from genkern.algebra._arithmetic import ScaledDivergence
 from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
 
@@ -60,7 +60,7 @@ class JensenShannonKernel(_Normalizable):
     """
 
     def _divergence(self) -> Divergence:
-        if _checks.flag("normalize", self.normalize):
+        if checks.flag("normalize", self.normalize):
             return self._median_divergence()
         return divergences.MidpointEntropy(unit_mass=self.unit_mass)
 
@@ -107,8 +107,8 @@ class NegativeGeodesicKernel(OnCounts, Kernel):
     def _guarantee(self) -> Guarantee:
         return self._expression()._guarantee()
 
-    def _pairs(self, request: Request) -> Values:
-        return self._expression()._pairs(request)
+    def _pairs(self, call: Call) -> Values:
+        return self._expression()._pairs(call)
 
 
 class HeatKernel(_Normalizable, HeatForm):
@@ -121,12 +121,12 @@ class HeatKernel(_Normalizable, HeatForm):
     """
 
     def _divergence(self) -> Divergence:
-        if _checks.flag("unit_mass", self.unit_mass):
+        if checks.flag("unit_mass", self.unit_mass):
             return divergences.FisherRao() ** 2
         return ScaledDivergence(divergences.SquaredHellinger(unit_mass=False), 4)
 
-    def _dimension(self, request: Request) -> int:
-        return request.n_columns - bool(self.unit_mass)
+    def _dimension(self, call: Call) -> int:
+        return call.n_columns - bool(self.unit_mass)
 
 
 class KullbackLeiblerKernel(ExponentialForm):

@@ -1,13 +1,13 @@
 """Probability product kernels between histograms, and between the multinomials that they define."""
 
-from genkern import _checks
-from genkern._definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
+from genkern._base.kernel import Kernel, LogKernel
+from genkern._base.pairwise import Bounds
+from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
-from genkern._kernel import Kernel, LogKernel
-from genkern._native import core
-from genkern._pairwise import Bounds
-from genkern._request import Request
-from genkern._values import Values
+from genkern._runtime.native import core
 
 
 class ProbabilityProductKernel(OnCounts, Kernel):
@@ -33,11 +33,11 @@ class ProbabilityProductKernel(OnCounts, Kernel):
 
     def _guarantee(self) -> Guarantee:
         self._domain()
-        _checks.positive("rho", self.rho)
+        checks.positive("rho", self.rho)
         return POSITIVE_VALUED
 
-    def _pairs(self, request: Request) -> Values:
-        return request.on_rows(core.power_product, self._domain(), float(self.rho))
+    def _pairs(self, call: Call) -> Values:
+        return call.on_rows(core.power_product, self._domain(), float(self.rho))
 
 
 class BhattacharyyaKernel(OnCounts, Kernel):
@@ -50,11 +50,11 @@ class BhattacharyyaKernel(OnCounts, Kernel):
         self._domain()
         return POSITIVE_VALUED
 
-    def _pairs(self, request: Request) -> Values:
-        return request.on_rows(core.power_product, self._domain(), 0.5)
+    def _pairs(self, call: Call) -> Values:
+        return call.on_rows(core.power_product, self._domain(), 0.5)
 
-    def _induced_pairs(self, request: Request) -> Values:
-        return request.on_rows(core.squared_hellinger, self._domain())
+    def _induced_pairs(self, call: Call) -> Values:
+        return call.on_rows(core.squared_hellinger, self._domain())
 
 
 class MultinomialKernel(OnCounts, LogKernel):
@@ -69,12 +69,12 @@ class MultinomialKernel(OnCounts, LogKernel):
 
     def _guarantee(self) -> Guarantee:
         self._domain()
-        _checks.integer("n_trials", self.n_trials, low=1)
+        checks.integer("n_trials", self.n_trials, low=1)
         return POSITIVE_VALUED
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         many = bool(self.n_trials >= core.many_trials)
-        return request.on_rows(core.log_affinity, self._domain(), many) * self.n_trials
+        return call.on_rows(core.log_affinity, self._domain(), many) * self.n_trials
 
 
 class MultinomialSumKernel(OnCounts, LogKernel):
@@ -106,22 +106,22 @@ class MultinomialSumKernel(OnCounts, LogKernel):
         self.rate_bounds = rate_bounds
 
     def _is_geometric(self) -> bool:
-        return _checks.option("lengths", self.lengths, ("geometric", "poisson")) == "geometric"
+        return checks.option("lengths", self.lengths, ("geometric", "poisson")) == "geometric"
 
     def _guarantee(self) -> Guarantee:
         self._domain()
-        if (_checks.positive("rate", self.rate) >= 1) & self._is_geometric():
+        if (checks.positive("rate", self.rate) >= 1) & self._is_geometric():
             raise ValueError(f"rate must be below 1 for geometric lengths, got {self.rate}")
         return DIVISIBLE
 
-    def _log_pairs(self, request: Request) -> Values:
-        deficit = request.on_rows(core.affinity_deficit, self._domain())
+    def _log_pairs(self, call: Call) -> Values:
+        deficit = call.on_rows(core.affinity_deficit, self._domain())
         if not self._is_geometric():
             return deficit * -self.rate
-        for rows, side in zip(request.rows(self._domain()), (request.x, request.y), strict=True):
+        for rows, side in zip(call.rows(self._domain()), (call.x, call.y), strict=True):
             core.check_series(rows, self.rate, side.name)
         return deficit.affine(self.rate, 1 - self.rate).log() * -1
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        logs = self._log_pairs(request)
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        logs = self._log_pairs(call)
         return logs.expm1() if self._is_geometric() else logs

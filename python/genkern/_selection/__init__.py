@@ -1,1 +1,1 @@
-"""Choosing among kernels, and the estimators and tests that help to."""
+"""Choosing among kernels, and the tests that help to."""

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import linalg, optimize
 
-from genkern._divergence import Divergence
-from genkern._matrices import symmetric_matrix
+from genkern._base.divergence import Divergence
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.targets import centered_targets, read_target
 from genkern._selection.matrices import matrix_and_target
-from genkern._selection.targets import centered_targets, read_target
 from genkern._spectral.eigen import Matrix, centered
 
 

@@ -9,16 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 
+from genkern._base.ask import Call, EmptyRowWarning
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import Pairwise
+from genkern._base.stores import MemoryStore
 from genkern._fisher.kernel import FisherKernel
-from genkern._kernel import Kernel
-from genkern._memory import available_bytes
-from genkern._pairwise import Pairwise
-from genkern._request import EmptyRowWarning, Request
-from genkern._samples import Samples
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray
+from genkern._lowbow.kernel import LowbowKernel
+from genkern._runtime.memory import available_bytes
 from genkern._selection.matrices import fitted_on
-from genkern._stores import MemoryStore
-from genkern._structured.lowbow import LowbowKernel
-from genkern._tables import FloatArray
 from genkern.algebra._exponential import ExponentialForm, off_diagonal_median
 
 
@@ -91,4 +91,4 @@ class BandwidthSearch:
             if self._has_run:  # one warning is enough for all the folds and bandwidths
                 warnings.simplefilter("ignore", EmptyRowWarning)
             self._has_run = True
-            return function._evaluate(function._pairs, Request(fresh, fresh, store=self._store))
+            return function._evaluate(function._pairs, Call(fresh, fresh, store=self._store))

@@ -19,26 +19,26 @@ from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
-from genkern._config import config_context
-from genkern._kernel import Kernel
-from genkern._matrices import symmetric_matrix
-from genkern._memory import require_memory
-from genkern._pairwise import Pairwise
-from genkern._request import progress_bar
-from genkern._samples import Samples
-from genkern._selection.alignment import alignment
-from genkern._selection.bandwidths import BandwidthSearch
-from genkern._selection.folds import Fold, nested_folds
-from genkern._selection.matrices import as_kernel, centered_rows, feature_variance
-from genkern._selection.ridge import positive_grid
-from genkern._selection.table import Comparison, ComparisonRow
-from genkern._selection.targets import (
+from genkern._base.ask import progress_bar
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import Pairwise
+from genkern._estimators.ridge import positive_grid
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.samples import Samples
+from genkern._input.targets import (
     centered_targets,
     labels_for_solvers,
     per_sample,
     quantities,
     read_target,
 )
+from genkern._runtime.config import config_context
+from genkern._runtime.memory import require_memory
+from genkern._selection.alignment import alignment
+from genkern._selection.bandwidths import BandwidthSearch
+from genkern._selection.comparison import Comparison, ComparisonRow
+from genkern._selection.folds import Fold, nested_folds
+from genkern._selection.matrices import as_kernel, centered_rows, feature_variance
 from genkern._spectral.eigen import Matrix
 
 _EIGENVALUE_SAMPLES = 2000

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn import model_selection
 
-from genkern import _checks
+from genkern._base import checks
 
 Indices = NDArray[np.intp]
 Split = tuple[Indices, Indices]
@@ -37,7 +37,7 @@ def nested_folds(
 def _splitter(name: str, cv: Any, y: NDArray[Any], groups: Any, regression: bool) -> Any:
     if not isinstance(cv, Integral):
         return model_selection.check_cv(cv, y, classifier=not regression)
-    count = _checks.integer(name, cv, low=2)
+    count = checks.integer(name, cv, low=2)
     options = {}
     if name == "inner_cv":
         # What an outer fold leaves may be too little for all the inner ones.

@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.base import clone
 
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel, require_kernel
-from genkern._pairwise import Pairwise
-from genkern._samples import Samples
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import Pairwise
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import Matrix
-from genkern._tables import FloatArray, as_table
 from genkern.algebra._exponential import Exponential
 
 _Pairwise = TypeVar("_Pairwise", bound=Pairwise)

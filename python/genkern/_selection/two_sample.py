@@ -9,12 +9,12 @@ import numpy as np
 from scipy import sparse
 from sklearn.utils import check_random_state
 
-from genkern import _checks
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel, require_kernel
-from genkern._matrices import symmetric_matrix
-from genkern._request import Request
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.samples import Samples
 from genkern._selection.matrices import fitted_on
 from genkern._spectral.eigen import Matrix, centered
 
@@ -72,7 +72,7 @@ def two_sample_test(
     True
     """
     function = -kernel if isinstance(kernel, Divergence) else require_kernel(kernel)
-    _checks.integer("n_permutations", n_permutations, low=1, high=10**7)
+    checks.integer("n_permutations", n_permutations, low=1, high=10**7)
     rng = check_random_state(random_state)
     x, y = _side(X, "X", function), _side(Y, "Y", function)
     for side in (x, y):
@@ -80,7 +80,7 @@ def two_sample_test(
             raise ValueError(f"the test needs two samples or more in {side.name}, got {len(side)}")
     pool = Samples(_pooled(x, y, function), _POOL)
     function = fitted_on(function, pool)
-    values = function._evaluate(function._pairs, Request(pool, pool))
+    values = function._evaluate(function._pairs, Call(pool, pool))
     matrix = _between_samples(symmetric_matrix(values, "the pooled matrix"))
 
     in_x = np.arange(len(pool)) < len(x)

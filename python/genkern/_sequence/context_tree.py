@@ -4,15 +4,15 @@ from typing import Any
 
 import numpy as np
 
-from genkern import _checks
-from genkern._definiteness import Guarantee
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._prepared import LogOnPrepared, Prepared
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._sequence.alphabet import Alphabet, learn_alphabet
-from genkern._tables import as_floats
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.prepared import LogOnPrepared, Prepared
+from genkern._input.alphabet import Alphabet, learn_alphabet
+from genkern._input.samples import Samples
+from genkern._input.tables import as_floats
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import prior_over
 
 
@@ -70,17 +70,17 @@ class ContextTreeKernel(LogOnPrepared):
         self.normalize = normalize
 
     def _guarantee(self) -> Guarantee:
-        _checks.integer("depth", self.depth, low=0, high=1000)
-        _checks.real("epsilon", self.epsilon, low=0, high=1)
-        _checks.positive("sigma", self.sigma, high=1e100)
+        checks.integer("depth", self.depth, low=0, high=1000)
+        checks.real("epsilon", self.epsilon, low=0, high=1)
+        checks.positive("sigma", self.sigma, high=1e100)
         return super()._guarantee()
 
-    def _fitted(self, request: Request, y: Any) -> "ContextTreeKernel":
+    def _fitted(self, call: Call, y: Any) -> "ContextTreeKernel":
         return self._replace(
-            alphabet=learn_alphabet(request.x) if self.alphabet is None else self.alphabet
+            alphabet=learn_alphabet(call.x) if self.alphabet is None else self.alphabet
         )
 
-    def _prepare(self, samples: Samples, request: Request, context: None) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, context: None) -> Prepared:
         len(samples)  # one string for a list is the likelier mistake, so it is reported first
         if self.alphabet is None:
             raise ValueError(
@@ -100,7 +100,7 @@ class ContextTreeKernel(LogOnPrepared):
         require_memory((64 + 16 * len(rows)) * n_nodes, "the tries", "lower depth")
         prior = np.broadcast_to(rows, (len(rows), n_letters)), weights[None]
         parameters = self.depth, self.epsilon, self.sigma
-        return Prepared(core.context_tries(data.native, *parameters, *prior, request.native()))
+        return Prepared(core.context_tries(data.native, *parameters, *prior, call.native()))
 
-    def _pair_up(self, x: Any, y: Any, request: Request, context: None) -> core.Pairs:
-        return core.log_context_tree(x, y, request.native())
+    def _pair_up(self, x: Any, y: Any, call: Call, context: None) -> core.Pairs:
+        return core.log_context_tree(x, y, call.native())

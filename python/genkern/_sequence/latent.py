@@ -4,16 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from genkern import _checks
-from genkern._definiteness import POSITIVE_VALUED, Guarantee
-from genkern._kernel import Kernel
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._prepared import LogOnPrepared, OnPrepared, Prepared
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._values import Values
-from genkern.models._base import call, fitted_copy, is_single, prior_over, require_fitted
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.prepared import LogOnPrepared, OnPrepared, Prepared
+from genkern._base.values import Values
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
+from genkern.models._base import ask, fitted_copy, is_float32, prior_over, require_fitted
 from genkern.models._categorical_hmm import CategoricalHMM
 from genkern.models._foreign import adopt
 from genkern.models._hmm import HiddenMarkovModel
@@ -59,25 +59,25 @@ class MarginalizationKernel(LogOnPrepared):
         elif self.prior is not None:
             raise ValueError("prior goes with a list of models; leave it out for one HMM")
         else:
-            _checks.instance(
+            checks.instance(
                 "model", adopt(self.model), HiddenMarkovModel, "an HMM or a list of models"
             )
         return super()._guarantee()
 
-    def _fitted(self, request: Request, y: Any) -> "MarginalizationKernel":
+    def _fitted(self, call: Call, y: Any) -> "MarginalizationKernel":
         if self._is_list():
-            return self._replace(model=[fitted_copy(adopt(m), request.x.data) for m in self.model])
-        return self._replace(model=fitted_copy(adopt(self.model), request.x.data))
+            return self._replace(model=[fitted_copy(adopt(m), call.x.data) for m in self.model])
+        return self._replace(model=fitted_copy(adopt(self.model), call.x.data))
 
-    def _prepare(self, samples: Samples, request: Request, context: None) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, context: None) -> Prepared:
         if self._is_list():
-            columns = [call(require_fitted(adopt(m)), "score_samples", samples) for m in self.model]
+            columns = [ask(require_fitted(adopt(m)), "score_samples", samples) for m in self.model]
             with np.errstate(divide="ignore"):
                 logs = np.column_stack(columns) + np.log(prior_over(self.model, self.prior)) / 2
             if self.normalize:  # which cancels each row's largest term, however large
                 largest = logs.max(axis=1, keepdims=True)
                 logs -= np.where(np.isfinite(largest), largest, 0)
-            return Prepared(core.log_features(logs, request.native()), is_single(samples))
+            return Prepared(core.log_features(logs, call.native()), is_float32(samples))
         model = require_fitted(adopt(self.model))
         data = model._sequences(samples)
         if data.values.ndim == 2:
@@ -85,13 +85,13 @@ class MarginalizationKernel(LogOnPrepared):
                 16 * len(data.values) * (model.n_states + 8), "the emissions", "use fewer frames"
             )
         return Prepared(
-            core.emit(model._native(), data.native, bool(self.normalize), request.native()),
-            data.single,
+            core.emit(model._native(), data.native, bool(self.normalize), call.native()),
+            data.float32,
         )
 
-    def _pair_up(self, x: Any, y: Any, request: Request, context: None) -> core.Pairs:
+    def _pair_up(self, x: Any, y: Any, call: Call, context: None) -> core.Pairs:
         return (core.log_inner_product if self._is_list() else core.log_marginalization)(
-            x, y, request.native()
+            x, y, call.native()
         )
 
 
@@ -113,24 +113,24 @@ class MarginalizedCountKernel(OnPrepared, Kernel):
         self.order = order
 
     def _guarantee(self) -> Guarantee:
-        _checks.instance("model", adopt(self.model), CategoricalHMM, "a CategoricalHMM")
-        _checks.integer("order", self.order, low=1, high=2)
+        checks.instance("model", adopt(self.model), CategoricalHMM, "a CategoricalHMM")
+        checks.integer("order", self.order, low=1, high=2)
         return POSITIVE_VALUED
 
-    def _fitted(self, request: Request, y: Any) -> "MarginalizedCountKernel":
-        return self._replace(model=fitted_copy(adopt(self.model), request.x.data))
+    def _fitted(self, call: Call, y: Any) -> "MarginalizedCountKernel":
+        return self._replace(model=fitted_copy(adopt(self.model), call.x.data))
 
-    def _prepare(self, samples: Samples, request: Request, context: None) -> Prepared:
+    def _prepare(self, samples: Samples, call: Call, context: None) -> Prepared:
         model = require_fitted(adopt(self.model))
         data, (n_states, n_letters) = model._sequences(samples), model.emission_.shape
         blocks = np.minimum(data.lengths, n_letters**self.order).sum()
         require_memory(8 * int(blocks) * n_states**self.order, "the counts", "use fewer states")
         return Prepared(
-            core.marginalized_counts(model._native(), data.native, self.order, request.native())
+            core.marginalized_counts(model._native(), data.native, self.order, call.native())
         )
 
-    def _pair_up(self, x: Any, y: Any, request: Request, context: None) -> core.Pairs:
-        return core.marginalized_count_products(x, y, request.native())
+    def _pair_up(self, x: Any, y: Any, call: Call, context: None) -> core.Pairs:
+        return core.marginalized_count_products(x, y, call.native())
 
-    def _pairs(self, request: Request) -> Values:
-        return self._base_values(request)
+    def _pairs(self, call: Call) -> Values:
+        return self._base_values(call)

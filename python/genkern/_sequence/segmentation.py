@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern import _checks
-from genkern._native import core
-from genkern._ragged import execution
-from genkern._samples import Samples
-from genkern._sequence.alphabet import Alphabet, learn_alphabet
+from genkern._base import checks
+from genkern._input.alphabet import Alphabet, learn_alphabet
+from genkern._input.ragged import execution
+from genkern._input.samples import Samples
+from genkern._runtime.native import core
 
 
 def jensen_shannon_segmentation(
@@ -56,7 +56,7 @@ def jensen_shannon_segmentation(
     >>> cuts, divergences.round(4)
     (array([20]), array([0.6931]))
     """
-    _checks.integer("min_length", min_length, low=1)
+    checks.integer("min_length", min_length, low=1)
     if (
         isinstance(sequence, list)
         and len(sequence) == 1
@@ -70,11 +70,9 @@ def jensen_shannon_segmentation(
     letters = Alphabet.of(alphabet)
     data = letters.read(samples, handle_unknown)
     length = len(data.values)
-    max_cuts = (
-        length if n_segments is None else _checks.integer("n_segments", n_segments, low=1) - 1
-    )
+    max_cuts = length if n_segments is None else checks.integer("n_segments", n_segments, low=1) - 1
     if min_gain is not None:
-        min_gain = _checks.real("min_gain", min_gain, low=0)
+        min_gain = checks.real("min_gain", min_gain, low=0)
     else:
         min_gain = len(letters.letters) * math.log(max(length, 1)) / 2 if n_segments is None else -1
     cuts = core.segment(data.native, max_cuts, min_length, min_gain, execution())

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from genkern import _checks
-from genkern._definiteness import Definiteness
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel
-from genkern._matrices import symmetric_matrix
+from genkern._base import checks
+from genkern._base.definiteness import Definiteness
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import EIGH_COPIES, Matrix, centered_spectrum, spectrum
-from genkern._tables import FloatArray, as_table
 
 _CLAIMS = {
     "positive": ("positive definite", "K", "smallest"),
@@ -83,7 +83,7 @@ def check_definiteness(
     """
     if kind is None:
         kind = "negative" if isinstance(function, Divergence) else "positive"
-    claim = _checks.option("kind", kind.value if isinstance(kind, Definiteness) else kind, _CLAIMS)
+    claim = checks.option("kind", kind.value if isinstance(kind, Definiteness) else kind, _CLAIMS)
     values = _matrix(function, X, logs=claim == "infinitely_divisible")
     matrix = symmetric_matrix(values, "the matrix", copies=EIGH_COPIES)
     sign = -1 if claim == "negative" else 1

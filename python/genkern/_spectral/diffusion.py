@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csgraph
 
-from genkern import _checks
-from genkern._matrices import symmetric_matrix
+from genkern._base import checks
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import EIGH_COPIES
-from genkern._tables import FloatArray, as_table
 
 
 def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight") -> FloatArray:
@@ -32,7 +32,7 @@ def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight"
     array([[0.684, 0.316],
            [0.316, 0.684]])
     """
-    _checks.real("t", t, low=0)
+    checks.real("t", t, low=0)
     if hasattr(graph, "adjacency"):
         import networkx
 

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._divergence import Divergence
-from genkern._gram_transformer import AgainstTrainingSet
-from genkern._kernel import Kernel
-from genkern._matrices import symmetric_matrix
+from genkern._base import checks
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._estimators.base import AgainstTrainingSet
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.tables import FloatArray
 from genkern._spectral.eigen import EIGH_COPIES, centered_spectrum, spectrum
-from genkern._tables import FloatArray
 
 
 class HilbertEmbedding(AgainstTrainingSet):
@@ -73,7 +73,7 @@ class HilbertEmbedding(AgainstTrainingSet):
 
     def _fit(self, X: Any, y: Any) -> FloatArray:
         if self.n_components is not None:
-            _checks.integer("n_components", self.n_components, low=1)
+            checks.integer("n_components", self.n_components, low=1)
         self._keep_training_set(X, y)
         raw = self.kernel_(self.X_fit_)
         matrix = symmetric_matrix(raw, "the training matrix", copies=EIGH_COPIES)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._kernel import Kernel, require_kernel
-from genkern._samples import Samples
-from genkern._tables import FloatArray, as_floats
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray, as_floats
 
 
 class RKHSFunction:

@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from genkern import _checks
-from genkern._matrices import symmetric_matrix
-from genkern._parameters import Versioned
+from genkern._base import checks
+from genkern._base.parameters import Versioned
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.tables import FloatArray
 from genkern._spectral.eigen import EIGH_COPIES, Matrix, spectrum
-from genkern._tables import FloatArray
 
 _METHODS = ("clip", "flip", "shift", "square", "exp")
 
@@ -74,9 +74,9 @@ class SpectralTransform(
         return (rows @ self._row_map).astype(rows.dtype, copy=False)
 
     def _fit(self, X: Any) -> tuple[Matrix, Matrix, Any]:
-        method = _checks.option("method", self.method, _METHODS)
-        _checks.positive("t", self.t)
-        _checks.real("ridge", self.ridge, low=0)
+        method = checks.option("method", self.method, _METHODS)
+        checks.positive("t", self.t)
+        checks.real("ridge", self.ridge, low=0)
         X = validate_data(self, X, dtype=(np.float64, np.float32))
         values, vectors, tolerance = spectrum(symmetric_matrix(X, "X", copies=EIGH_COPIES), X.dtype)
         replaced = self._replaced(method, values, X.dtype)

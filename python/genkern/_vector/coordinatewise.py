@@ -2,13 +2,13 @@
 
 import math
 
-from genkern import _checks
-from genkern._definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
-from genkern._kernel import LogKernel
-from genkern._native import core
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
+from genkern._base.kernel import LogKernel
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
+from genkern._runtime.native import core
 
 
 class AllSubsetsKernel(LogKernel):
@@ -23,14 +23,14 @@ class AllSubsetsKernel(LogKernel):
         self.t = t
 
     def _guarantee(self) -> Guarantee:
-        _checks.real("weight", self.weight, low=0)
-        _checks.real("t", self.t, low=0)
+        checks.real("weight", self.weight, low=0)
+        checks.real("t", self.t, low=0)
         return POSITIVE_VALUED
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         parameters = float(self.weight), float(self.t)
-        deficit = request.on_rows(core.all_subsets_deficit, core.Domain.vector, *parameters)
-        return deficit.affine(-1, request.n_columns * math.log1p(self.weight))
+        deficit = call.on_rows(core.all_subsets_deficit, core.Domain.vector, *parameters)
+        return deficit.affine(-1, call.n_columns * math.log1p(self.weight))
 
     def _is_stationary(self) -> bool:
         return True
@@ -42,8 +42,8 @@ class _Semigroup(LogKernel):
     def _takes_signed(self) -> bool:
         return False
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        return self._log_pairs(request)
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        return self._log_pairs(call)
 
 
 class GammaKernel(_Semigroup):
@@ -60,14 +60,13 @@ class GammaKernel(_Semigroup):
         self.shape_bounds = shape_bounds
 
     def _guarantee(self) -> Guarantee:
-        _checks.positive("shape", self.shape)
-        _checks.positive("rate", self.rate)
+        checks.positive("shape", self.shape)
+        checks.positive("rate", self.rate)
         return DIVISIBLE
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         return (
-            request.on_rows(core.gamma_exponent, core.Domain.measure, float(self.rate))
-            * -self.shape
+            call.on_rows(core.gamma_exponent, core.Domain.measure, float(self.rate)) * -self.shape
         )
 
 
@@ -82,8 +81,8 @@ class LevyKernel(_Semigroup):
         self.t_bounds = t_bounds
 
     def _guarantee(self) -> Guarantee:
-        _checks.positive("t", self.t)
+        checks.positive("t", self.t)
         return DIVISIBLE
 
-    def _log_pairs(self, request: Request) -> Values:
-        return request.on_rows(core.levy_exponent, core.Domain.measure) * -self.t
+    def _log_pairs(self, call: Call) -> Values:
+        return call.on_rows(core.levy_exponent, core.Domain.measure) * -self.t

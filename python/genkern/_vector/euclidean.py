@@ -1,13 +1,13 @@
 """Kernels of the inner product and of the Euclidean distance."""
 
-from genkern import _checks
-from genkern._definiteness import HILBERTIAN, POSITIVE, Guarantee
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel, require_kernel
-from genkern._native import core
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import HILBERTIAN, POSITIVE, Guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
+from genkern._runtime.native import core
 from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
 
 
@@ -17,8 +17,8 @@ class SquaredEuclidean(Divergence):
     def _guarantee(self) -> Guarantee:
         return HILBERTIAN
 
-    def _pairs(self, request: Request) -> Values:
-        return request.on_rows(core.squared_euclidean, core.Domain.vector)
+    def _pairs(self, call: Call) -> Values:
+        return call.on_rows(core.squared_euclidean, core.Domain.vector)
 
     def _is_stationary(self) -> bool:
         return True
@@ -30,11 +30,11 @@ class LinearKernel(Kernel):
     def _guarantee(self) -> Guarantee:
         return POSITIVE
 
-    def _pairs(self, request: Request) -> Values:
-        return request.on_rows(core.power_product, core.Domain.vector, 1.0)
+    def _pairs(self, call: Call) -> Values:
+        return call.on_rows(core.power_product, core.Domain.vector, 1.0)
 
-    def _induced_pairs(self, request: Request) -> Values:
-        return SquaredEuclidean()._pairs(request)
+    def _induced_pairs(self, call: Call) -> Values:
+        return SquaredEuclidean()._pairs(call)
 
 
 class PolynomialKernel(Kernel):
@@ -51,15 +51,15 @@ class PolynomialKernel(Kernel):
         self.offset_bounds = offset_bounds
 
     def _guarantee(self) -> Guarantee:
-        _checks.integer("degree", self.degree, low=1)
-        _checks.real("offset", self.offset, low=0)
+        checks.integer("degree", self.degree, low=1)
+        checks.real("offset", self.offset, low=0)
         return POSITIVE
 
-    def _pairs(self, request: Request) -> Values:
-        return (LinearKernel()._pairs(request) + self.offset) ** self.degree
+    def _pairs(self, call: Call) -> Values:
+        return (LinearKernel()._pairs(call) + self.offset) ** self.degree
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        shifted = LinearKernel()._pairs(request) + self.offset
+    def _derivative(self, name: str, call: Call) -> Values:
+        shifted = LinearKernel()._pairs(call) + self.offset
         return shifted ** (self.degree - 1) * (self.degree * self.offset)
 
 
@@ -128,7 +128,7 @@ class LaplaceKernel(ExponentialForm):
         self.t_bounds = t_bounds
 
     def _divergence(self) -> Divergence:
-        return SquaredEuclidean() ** (_checks.positive("exponent", self.exponent, high=2) / 2)
+        return SquaredEuclidean() ** (checks.positive("exponent", self.exponent, high=2) / 2)
 
 
 class EuclideanHeatKernel(HeatForm):
@@ -147,5 +147,5 @@ class EuclideanHeatKernel(HeatForm):
     def _divergence(self) -> Divergence:
         return SquaredEuclidean()
 
-    def _dimension(self, request: Request) -> int:
-        return request.n_columns
+    def _dimension(self, call: Call) -> int:
+        return call.n_columns

@@ -6,18 +6,18 @@ import joblib
 import numpy as np
 from scipy import linalg
 
-from genkern import _checks
-from genkern._columns import require_one_column_order
-from genkern._definiteness import HILBERTIAN, Guarantee
-from genkern._divergence import Divergence
-from genkern._matrices import symmetric_matrix
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._tables import FloatArray, Table
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import HILBERTIAN, Guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
+from genkern._input.columns import require_one_column_order
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray, Table
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern._vector.euclidean import SquaredEuclidean
 from genkern.algebra._exponential import Bandwidth, ExponentialForm
 
@@ -41,7 +41,7 @@ class _SquaredMahalanobis(Divergence):
         self.ridge = ridge
 
     def _guarantee(self) -> Guarantee:
-        _checks.real("ridge", self.ridge, low=0)
+        checks.real("ridge", self.ridge, low=0)
         return HILBERTIAN
 
     def _is_stationary(self) -> bool:
@@ -59,12 +59,12 @@ class _SquaredMahalanobis(Divergence):
         except linalg.LinAlgError as error:
             raise ValueError("covariance is not positive definite; raise ridge") from error
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         factor = self._factor()
-        request.rows(core.Domain.vector)  # refuses NaN while its position is still the user's
+        call.rows(core.Domain.vector)  # refuses NaN while its position is still the user's
         names = getattr(self.covariance, "columns", None)
         if names is None:
-            require_one_column_order(request.x.data, request.y.data, "a covariance without names")
+            require_one_column_order(call.x.data, call.y.data, "a covariance without names")
         layout = Table(factor, "covariance", None if names is None else tuple(names))
 
         def dense(samples: Samples) -> FloatArray:
@@ -81,16 +81,14 @@ class _SquaredMahalanobis(Divergence):
         def reference() -> tuple[Samples, Any]:
             # Whitening far from the origin would round the differences away. Unlike a mean, a
             # median is not dragged off by an outlier.
-            rows = dense(request.y)
+            rows = dense(call.y)
             origin = _median_row(rows) if len(rows) else 0
             return whiten(rows, origin), origin
 
-        y, origin = request.y.derived(
-            ("whitened", joblib.hash((factor, layout.columns))), reference
-        )
-        x = y if request.x is request.y else whiten(dense(request.x), origin)
-        pairs = SquaredEuclidean()._pairs(request.between(x, y)).pairs
-        return Values(pairs, request.x.table().single and request.y.table().single)
+        y, origin = call.y.derived(("whitened", joblib.hash((factor, layout.columns))), reference)
+        x = y if call.x is call.y else whiten(dense(call.x), origin)
+        pairs = SquaredEuclidean()._pairs(call.between(x, y)).pairs
+        return Values(pairs, call.x.table().float32 and call.y.table().float32)
 
 
 class MahalanobisKernel(ExponentialForm):
@@ -125,14 +123,14 @@ class MahalanobisKernel(ExponentialForm):
     def _divergence(self) -> Divergence:
         return _SquaredMahalanobis(self.covariance, self.ridge)
 
-    def _fitted(self, request: Request, y: Any) -> "MahalanobisKernel":
+    def _fitted(self, call: Call, y: Any) -> "MahalanobisKernel":
         if self.covariance is not None:
-            return super()._fitted(request, y)
-        request.rows(core.Domain.vector)
-        rows = _dense(request.x.table())
+            return super()._fitted(call, y)
+        call.rows(core.Domain.vector)
+        rows = _dense(call.x.table())
         if len(rows) < 2:
             raise ValueError(f"a covariance needs two samples or more, got {len(rows)} sample")
         covariance = np.atleast_2d(np.cov(rows - rows[0], rowvar=False))
         variances = covariance.diagonal()
         covariance = covariance + np.diag(np.where(variances > 0, 1e-6 * variances, 1.0))
-        return self._replace(covariance=covariance)._fitted(request, y)
+        return self._replace(covariance=covariance)._fitted(call, y)

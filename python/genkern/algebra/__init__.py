@@ -4,7 +4,7 @@ Write ``k1 + k2`` rather than ``KernelSum(k1, k2)``. The names matter in a repr 
 the parameters in a nested name such as ``first__t``.
 """
 
-from genkern._exports import publish
+from genkern._runtime.exports import publish
 from genkern.algebra._arithmetic import (
     DivergencePower,
     DivergenceSum,

@@ -2,13 +2,13 @@
 
 import math
 
-from genkern import _checks
-from genkern._definiteness import Guarantee
-from genkern._divergence import Divergence, require_divergence
-from genkern._kernel import Kernel, require_kernel
-from genkern._pairwise import BOUNDS, Bounds, Pairwise
-from genkern._request import Request
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.divergence import Divergence, require_divergence
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import BOUNDS, Bounds, Pairwise
+from genkern._base.values import Values
 
 
 class OfKernel(Kernel):
@@ -39,55 +39,55 @@ class _Sum(Pairwise):
     first: Pairwise
     second: Pairwise
 
-    def _pairs(self, request: Request) -> Values:
-        return self.first._pairs(request) + self.second._pairs(request)
+    def _pairs(self, call: Call) -> Values:
+        return self.first._pairs(call) + self.second._pairs(call)
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self._part_derivative(name, request)
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._part_derivative(name, call)
 
 
 class _Scaled(_Unary):
     factor: float
 
     def _guarantee(self) -> Guarantee:
-        return self._base._guarantee().scaled(_checks.real("factor", self.factor, low=0))
+        return self._base._guarantee().scaled(checks.real("factor", self.factor, low=0))
 
-    def _pairs(self, request: Request) -> Values:
-        return self._base._pairs(request) * self.factor
+    def _pairs(self, call: Call) -> Values:
+        return self._base._pairs(call) * self.factor
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         if name == "factor":
-            return self._pairs(request)
-        return self._part_derivative(name, request) * self.factor
+            return self._pairs(call)
+        return self._part_derivative(name, call) * self.factor
 
 
 class _Shifted(_Unary):
     constant: float
 
     def _guarantee(self) -> Guarantee:
-        return self._base._guarantee().shifted(_checks.real("constant", self.constant))
+        return self._base._guarantee().shifted(checks.real("constant", self.constant))
 
-    def _pairs(self, request: Request) -> Values:
-        return self._base._pairs(request) + self.constant
+    def _pairs(self, call: Call) -> Values:
+        return self._base._pairs(call) + self.constant
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         if name == "constant":
-            return self._base._pairs(request).affine(0, self.constant)
-        return self._part_derivative(name, request)
+            return self._base._pairs(call).affine(0, self.constant)
+        return self._part_derivative(name, call)
 
 
 class _Power(_Unary):
     exponent: float
 
     def _guarantee(self) -> Guarantee:
-        return self._base._guarantee().power(_checks.positive("exponent", self.exponent))
+        return self._base._guarantee().power(checks.positive("exponent", self.exponent))
 
-    def _pairs(self, request: Request) -> Values:
-        return self._base._pairs(request) ** self.exponent
+    def _pairs(self, call: Call) -> Values:
+        return self._base._pairs(call) ** self.exponent
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        slope = (self._base._pairs(request) ** (self.exponent - 1)).finite() * self.exponent
-        return slope * self._part_derivative(name, request)
+    def _derivative(self, name: str, call: Call) -> Values:
+        slope = (self._base._pairs(call) ** (self.exponent - 1)).finite() * self.exponent
+        return slope * self._part_derivative(name, call)
 
 
 class KernelSum(_Sum, Kernel):
@@ -108,20 +108,20 @@ class KernelSum(_Sum, Kernel):
         parts = self.first, self.second
         return self._guarantee().nonnegative and any(part._prefers_logs() for part in parts)
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         if not self._prefers_logs():
-            return super()._log_pairs(request)
-        return self.first._log_pairs(request).log_add(self.second._log_pairs(request))
+            return super()._log_pairs(call)
+        return self.first._log_pairs(call).log_add(self.second._log_pairs(call))
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
+    def _log_derivative(self, name: str, call: Call) -> Values:
         if not self._prefers_logs():
-            return super()._log_derivative(name, request)
+            return super()._log_derivative(name, call)
         part = self.first if name.startswith("first__") else self.second
-        share = (part._log_pairs(request) + self._log_pairs(request).finite() * -1).exp()
-        return self._part_log_derivative(name, request).finite() * share
+        share = (part._log_pairs(call) + self._log_pairs(call).finite() * -1).exp()
+        return self._part_log_derivative(name, call).finite() * share
 
-    def _induced_pairs(self, request: Request) -> Values:
-        return self.first._induced_pairs(request) + self.second._induced_pairs(request)
+    def _induced_pairs(self, call: Call) -> Values:
+        return self.first._induced_pairs(call) + self.second._induced_pairs(call)
 
 
 class ScaledKernel(OfKernel, _Scaled):
@@ -135,18 +135,18 @@ class ScaledKernel(OfKernel, _Scaled):
     def _prefers_logs(self) -> bool:
         return self.factor > 0 and self.kernel._prefers_logs()
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         if not self._prefers_logs():
-            return super()._log_pairs(request)
-        return self.kernel._log_pairs(request) + math.log(self.factor)
+            return super()._log_pairs(call)
+        return self.kernel._log_pairs(call) + math.log(self.factor)
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
+    def _log_derivative(self, name: str, call: Call) -> Values:
         if name == "factor":
-            return self.kernel._pairs(request).affine(0, 1)
-        return self._part_log_derivative(name, request)
+            return self.kernel._pairs(call).affine(0, 1)
+        return self._part_log_derivative(name, call)
 
-    def _induced_pairs(self, request: Request) -> Values:
-        return self.kernel._induced_pairs(request) * self.factor
+    def _induced_pairs(self, call: Call) -> Values:
+        return self.kernel._induced_pairs(call) * self.factor
 
 
 class ShiftedKernel(OfKernel, _Shifted):
@@ -159,8 +159,8 @@ class ShiftedKernel(OfKernel, _Shifted):
         self.constant = constant
         self.constant_bounds = constant_bounds
 
-    def _induced_pairs(self, request: Request) -> Values:
-        return self.kernel._induced_pairs(request)
+    def _induced_pairs(self, call: Call) -> Values:
+        return self.kernel._induced_pairs(call)
 
 
 class KernelPower(OfKernel, _Power):
@@ -173,23 +173,23 @@ class KernelPower(OfKernel, _Power):
     def _prefers_logs(self) -> bool:
         return self.kernel._prefers_logs() or self.kernel._guarantee().nonnegative
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         if self.kernel._prefers_logs():
-            return self._log_pairs(request).exp()
-        return super()._pairs(request)
+            return self._log_pairs(call).exp()
+        return super()._pairs(call)
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         if not self._prefers_logs():
-            return super()._log_pairs(request)
-        return self.kernel._log_pairs(request) * self.exponent
+            return super()._log_pairs(call)
+        return self.kernel._log_pairs(call) * self.exponent
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        return self._part_log_derivative(name, request) * self.exponent
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        return self._part_log_derivative(name, call) * self.exponent
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         if self.kernel._prefers_logs():
-            return self._derivative_from_logs(name, request)
-        return super()._derivative(name, request)
+            return self._derivative_from_logs(name, call)
+        return super()._derivative(name, call)
 
 
 class DivergenceSum(_Sum, Divergence):

@@ -6,14 +6,14 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from genkern import _checks
-from genkern._definiteness import Diagonal, Guarantee
-from genkern._divergence import Divergence, require_divergence
-from genkern._kernel import LogKernel
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._tables import FloatArray
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Diagonal, Guarantee
+from genkern._base.divergence import Divergence, require_divergence
+from genkern._base.kernel import LogKernel
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
+from genkern._input.tables import FloatArray
 
 _Self = TypeVar("_Self", bound="ExponentialForm")
 
@@ -42,7 +42,7 @@ class ExponentialForm(LogKernel):
                     f"{self._bandwidth_name} must be a positive number or 'median', got {value!r}"
                 )
             return True
-        _checks.positive(self._bandwidth_name, value)
+        checks.positive(self._bandwidth_name, value)
         return False
 
     def _bandwidth(self) -> float:
@@ -63,20 +63,20 @@ class ExponentialForm(LogKernel):
         self._is_open()
         return self._divergence()._guarantee().exponential()
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         rate = self._rate()
-        return self._divergence()._pairs(request) * -rate
+        return self._divergence()._pairs(call) * -rate
 
-    def _induced_pairs(self, request: Request) -> Values:
+    def _induced_pairs(self, call: Call) -> Values:
         if self._guarantee().diagonal != Diagonal.one:
-            return super()._induced_pairs(request)
-        return self._log_pairs(request).expm1() * -2
+            return super()._induced_pairs(call)
+        return self._log_pairs(call).expm1() * -2
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
+    def _log_derivative(self, name: str, call: Call) -> Values:
         if name == self._bandwidth_name:
-            change = self._divergence()._pairs(request) * self._rate_exponent
+            change = self._divergence()._pairs(call) * self._rate_exponent
         else:
-            change = self._divergence()._derivative(name.removeprefix("divergence__"), request)
+            change = self._divergence()._derivative(name.removeprefix("divergence__"), call)
         return change * -self._rate()
 
     def _takes_rows(self) -> bool:
@@ -88,11 +88,11 @@ class ExponentialForm(LogKernel):
     def _is_stationary(self) -> bool:
         return self._divergence()._is_stationary()
 
-    def _fitted(self: _Self, request: Request, y: Any) -> _Self:
-        fitted = super()._fitted(request, y)
+    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
+        fitted = super()._fitted(call, y)
         if not self._is_open():
             return fitted
-        return fitted._at_median(median_value(fitted._median_divergence(), request))
+        return fitted._at_median(median_value(fitted._median_divergence(), call))
 
     def _at_median(self: _Self, median: float) -> _Self:
         bandwidth = (1 / median / self._rate_scale) ** (1 / self._rate_exponent)
@@ -107,27 +107,27 @@ class HeatForm(ExponentialForm):
     normalize: bool
 
     @abstractmethod
-    def _dimension(self, request: Request) -> int: ...
+    def _dimension(self, call: Call) -> int: ...
 
     def _guarantee(self) -> Guarantee:
         proved = super()._guarantee()
         # Any factor other than 1 stands for the one that the data's dimension will give.
-        return proved if _checks.flag("normalize", self.normalize) else proved.scaled(2)
+        return proved if checks.flag("normalize", self.normalize) else proved.scaled(2)
 
-    def _log_pairs(self, request: Request) -> Values:
-        logs = super()._log_pairs(request)
+    def _log_pairs(self, call: Call) -> Values:
+        logs = super()._log_pairs(call)
         if self.normalize:
             return logs
-        return logs + -0.5 * self._dimension(request) * math.log(4 * math.pi * self._bandwidth())
+        return logs + -0.5 * self._dimension(call) * math.log(4 * math.pi * self._bandwidth())
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        change = super()._log_derivative(name, request)
-        return change if self.normalize else change + -0.5 * self._dimension(request)
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        change = super()._log_derivative(name, call)
+        return change if self.normalize else change + -0.5 * self._dimension(call)
 
 
-def median_value(divergence: Divergence, request: Request) -> float:
+def median_value(divergence: Divergence, call: Call) -> float:
     """The median over pairs of different samples, or over the positive ones if that is 0."""
-    samples = request.x
+    samples = call.x
     size = len(samples)
     if size < 2:
         raise ValueError(
@@ -135,9 +135,9 @@ def median_value(divergence: Divergence, request: Request) -> float:
         )
     if size > _MEDIAN_SAMPLES:
         samples = samples.subset(np.linspace(0, size - 1, _MEDIAN_SAMPLES).astype(np.intp))
-    request = request.between(samples, samples, matched=False)
+    call = call.between(samples, samples, matched=False)
     symmetric = divergence._guarantee().symmetric
-    matrix = request.compute(divergence._pairs(request), symmetric=symmetric, allow_infinite=True)
+    matrix = call.compute(divergence._pairs(call), symmetric=symmetric, allow_infinite=True)
     return off_diagonal_median(matrix)
 
 

@@ -8,19 +8,19 @@ from typing import Any, ClassVar
 import cloudpickle
 import numpy as np
 
-from genkern import _checks
-from genkern._columns import require_one_column_order
-from genkern._definiteness import Definiteness, Guarantee, guarantee
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._pairwise import Pairwise
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._stores import MemoryStore
-from genkern._tables import FloatArray, as_floats
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Definiteness, Guarantee, guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import Pairwise
+from genkern._base.stores import MemoryStore
+from genkern._base.values import Values
+from genkern._input.columns import require_one_column_order
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray, as_floats
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 
 
 def fingerprint(function: Callable[..., Any]) -> str:
@@ -50,9 +50,9 @@ class _Function(Pairwise):
     def _guarantee(self) -> Guarantee:
         if not callable(self.function):
             raise TypeError(f"function must be callable, got {self.function!r}")
-        _checks.flag("vectorized", self.vectorized)
+        checks.flag("vectorized", self.vectorized)
         name = self.declared.value if isinstance(self.declared, Definiteness) else self.declared
-        claim = Definiteness(_checks.option("declared", name, [d.value for d in self._allowed]))
+        claim = Definiteness(checks.option("declared", name, [d.value for d in self._allowed]))
         return guarantee(
             claim,
             symmetric=claim is not Definiteness.UNKNOWN,
@@ -65,37 +65,37 @@ class _Function(Pairwise):
     def _takes_rows(self) -> bool:
         return False
 
-    def _pairs(self, request: Request) -> Values:
-        require_one_column_order(request.x.data, request.y.data, "a function")
+    def _pairs(self, call: Call) -> Values:
+        require_one_column_order(call.x.data, call.y.data, "a function")
 
         def make() -> Values:
-            matrix = self._matched(request) if request.matched else self._all(request)
+            matrix = self._matched(call) if call.matched else self._all(call)
             if not np.isfinite(matrix).all():
                 i, j = np.argwhere(~np.isfinite(matrix))[0]
                 raise ValueError(
                     f"function returned {matrix[i, j]} for samples {i} and "
-                    f"{i if request.matched else j}; it must return finite numbers"
+                    f"{i if call.matched else j}; it must return finite numbers"
                 )
-            sides = request.x, request.y
-            single = all(getattr(side.data, "dtype", None) == np.float32 for side in sides)
-            return Values(core.stored(matrix), single)
+            sides = call.x, call.y
+            float32 = all(getattr(side.data, "dtype", None) == np.float32 for side in sides)
+            return Values(core.stored(matrix), float32)
 
         def key() -> object:
-            if isinstance(request.store, MemoryStore) and request.store.one_call:
+            if isinstance(call.store, MemoryStore) and call.store.one_call:
                 function = str(id(self))
             else:
                 function = fingerprint(self.function)
-            return function, self.declared, self.vectorized, request.x.digest(), request.y.digest()
+            return function, self.declared, self.vectorized, call.x.digest(), call.y.digest()
 
-        return request.base(make, key, symmetric=False)
+        return call.base(make, key, symmetric=False)
 
-    def _all(self, request: Request) -> FloatArray:
-        shape = len(request.x), len(request.y)
+    def _all(self, call: Call) -> FloatArray:
+        shape = len(call.x), len(call.y)
         require_memory(16 * shape[0] * shape[1], "the matrix", "compute a block of rows at a time")
         if self.vectorized:
-            return self._block(request.x, request.y)
-        x, y = request.x.items(), request.y.items()
-        mirrored = request.x is request.y and self._guarantee().symmetric
+            return self._block(call.x, call.y)
+        x, y = call.x.items(), call.y.items()
+        mirrored = call.x is call.y and self._guarantee().symmetric
         matrix = np.empty(shape)
         for i, sample in enumerate(x):
             first = i if mirrored else 0
@@ -104,8 +104,8 @@ class _Function(Pairwise):
                 matrix[i:, i] = matrix[i, i:]
         return matrix
 
-    def _matched(self, request: Request) -> FloatArray:
-        x, y = request.x, request.y
+    def _matched(self, call: Call) -> FloatArray:
+        x, y = call.x, call.y
         if self.vectorized:
             blocks = np.split(np.arange(len(x)), range(256, len(x), 256))
             values = np.concatenate(

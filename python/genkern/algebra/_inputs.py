@@ -12,45 +12,45 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._definiteness import Guarantee
-from genkern._kernel import Kernel
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._values import Values
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.values import Values
+from genkern._input.samples import Samples
 from genkern.algebra._arithmetic import OfKernel
 
 _Self = TypeVar("_Self", bound="Wrapper")
 
 
 class Wrapper(OfKernel):
-    """The same kernel under a changed request."""
+    """The same kernel under a changed call."""
 
     @abstractmethod
-    def _inner(self, request: Request) -> Request: ...
+    def _inner(self, call: Call) -> Call: ...
 
     def _guarantee(self) -> Guarantee:
         return self._base._guarantee()
 
-    def _pairs(self, request: Request) -> Values:
-        return self.kernel._pairs(self._inner(request))
+    def _pairs(self, call: Call) -> Values:
+        return self.kernel._pairs(self._inner(call))
 
-    def _log_pairs(self, request: Request) -> Values:
-        return self.kernel._log_pairs(self._inner(request))
+    def _log_pairs(self, call: Call) -> Values:
+        return self.kernel._log_pairs(self._inner(call))
 
     def _prefers_logs(self) -> bool:
         return self.kernel._prefers_logs()
 
-    def _induced_pairs(self, request: Request) -> Values:
-        return self.kernel._induced_pairs(self._inner(request))
+    def _induced_pairs(self, call: Call) -> Values:
+        return self.kernel._induced_pairs(self._inner(call))
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self._part_derivative(name, self._inner(request))
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._part_derivative(name, self._inner(call))
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        return self._part_log_derivative(name, self._inner(request))
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        return self._part_log_derivative(name, self._inner(call))
 
-    def _fitted(self: _Self, request: Request, y: Any) -> _Self:
-        return self._replace(kernel=self.kernel._fitted(self._inner(request), y))
+    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
+        return self._replace(kernel=self.kernel._fitted(self._inner(call), y))
 
 
 class _OnInput(Wrapper):
@@ -61,8 +61,8 @@ class _OnInput(Wrapper):
         # The kernel is kept beside its result, so that its id cannot be reused.
         return samples.derived(("view", id(self)), lambda: (self._apply(samples), self))[0]
 
-    def _inner(self, request: Request) -> Request:
-        return request.mapped(self._view)
+    def _inner(self, call: Call) -> Call:
+        return call.mapped(self._view)
 
     def _takes_rows(self) -> bool:
         return False
@@ -118,11 +118,11 @@ class Mapped(_OnInput):
             )
         return mapped
 
-    def _fitted(self, request: Request, y: Any) -> "Mapped":
+    def _fitted(self, call: Call, y: Any) -> "Mapped":
         ready = self
         if _needs_fit(self.transform):
-            ready = self._replace(transform=clone(self.transform).fit(request.x.data, y))
-        return Wrapper._fitted(ready, request, y)
+            ready = self._replace(transform=clone(self.transform).fit(call.x.data, y))
+        return Wrapper._fitted(ready, call, y)
 
 
 class OnField(_OnInput):

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from genkern._definiteness import Guarantee
-from genkern._kernel import Kernel
-from genkern._native import core
-from genkern._request import Request
-from genkern._values import Values
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.values import Values
+from genkern._runtime.native import core
 from genkern.algebra._arithmetic import OfKernel
 
 
-def log_normalized(kernel: Kernel, raw: Callable[[Request], Values], request: Request) -> Values:
+def log_normalized(kernel: Kernel, raw: Callable[[Call], Values], call: Call) -> Values:
     """The logarithms of the normalised `kernel`, from those of its raw values."""
-    logs, norms = raw(request), kernel._self_values(request, raw, key="raw logs")
-    values = Values(core.log_normalized(logs.pairs, *norms, request.native()), logs.single)
+    logs, norms = raw(call), kernel._self_values(call, raw, key="raw logs")
+    values = Values(core.log_normalized(logs.pairs, *norms, call.native()), logs.float32)
     return values.clamp(high=0) if kernel._guarantee().positive else values
 
 
@@ -39,33 +39,33 @@ class Normalized(OfKernel):
     def _prefers_logs(self) -> bool:
         return self.kernel._prefers_logs()
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         if self._prefers_logs():
-            return self._log_pairs(request).exp()
-        values = self._over_norms(self.kernel._pairs(request), request)
+            return self._log_pairs(call).exp()
+        values = self._over_norms(self.kernel._pairs(call), call)
         return values.clamp(-1, 1) if self._guarantee().positive else values
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         if not self._prefers_logs():
-            return super()._log_pairs(request)
-        return log_normalized(self, self.kernel._log_pairs, request)
+            return super()._log_pairs(call)
+        return log_normalized(self, self.kernel._log_pairs, call)
 
-    def _over_norms(self, values: Values, request: Request) -> Values:
-        norms = self.kernel._self_values(request)
-        return Values(core.normalized(values.pairs, *norms, request.native()), values.single)
+    def _over_norms(self, values: Values, call: Call) -> Values:
+        norms = self.kernel._self_values(call)
+        return Values(core.normalized(values.pairs, *norms, call.native()), values.float32)
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        def change(part: Request) -> Values:
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        def change(part: Call) -> Values:
             return self._part_log_derivative(name, part).finite()
 
-        return change(request) + request.outer_sum(*self._self_values(request, change)) * -0.5
+        return change(call) + call.outer_sum(*self._self_values(call, change)) * -0.5
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         if self._prefers_logs():
-            return self._derivative_from_logs(name, request)
+            return self._derivative_from_logs(name, call)
 
-        def relative(part: Request) -> Values:
+        def relative(part: Call) -> Values:
             return self._over_norms(self._part_derivative(name, part), part)
 
-        norm_change = request.outer_sum(*self._self_values(request, relative))
-        return relative(request) + self._pairs(request) * norm_change * -0.5
+        norm_change = call.outer_sum(*self._self_values(call, relative))
+        return relative(call) + self._pairs(call) * norm_change * -0.5

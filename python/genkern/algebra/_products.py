@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genkern import _checks
-from genkern._definiteness import Guarantee
-from genkern._kernel import Kernel, LogKernel, require_kernel
-from genkern._request import Request
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.kernel import Kernel, LogKernel, require_kernel
+from genkern._base.values import Values
 from genkern.algebra._arithmetic import OfKernel
 
 
@@ -23,27 +23,27 @@ class KernelProduct(Kernel):
         first, second = require_kernel(self.first, "first"), require_kernel(self.second, "second")
         return first._guarantee().product(second._guarantee())
 
-    def _pairs(self, request: Request) -> Values:
+    def _pairs(self, call: Call) -> Values:
         if self.first._prefers_logs() and self.second._prefers_logs():
-            return self._log_pairs(request).exp()
-        return self.first._pairs(request) * self.second._pairs(request)
+            return self._log_pairs(call).exp()
+        return self.first._pairs(call) * self.second._pairs(call)
 
     def _prefers_logs(self) -> bool:
         return self._guarantee().nonnegative
 
-    def _log_pairs(self, request: Request) -> Values:
+    def _log_pairs(self, call: Call) -> Values:
         if not self._prefers_logs():
-            return (self.first._pairs(request) * self.second._pairs(request)).log()
-        return self.first._log_pairs(request) + self.second._log_pairs(request)
+            return (self.first._pairs(call) * self.second._pairs(call)).log()
+        return self.first._log_pairs(call) + self.second._log_pairs(call)
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        return self._part_log_derivative(name, request)
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        return self._part_log_derivative(name, call)
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         if self.first._prefers_logs() and self.second._prefers_logs():
-            return self._derivative_from_logs(name, request)
+            return self._derivative_from_logs(name, call)
         other = self.second if name.startswith("first__") else self.first
-        return self._part_derivative(name, request) * other._pairs(request)
+        return self._part_derivative(name, call) * other._pairs(call)
 
 
 class KernelExp(OfKernel, LogKernel):
@@ -55,11 +55,11 @@ class KernelExp(OfKernel, LogKernel):
     def _guarantee(self) -> Guarantee:
         return self._base._guarantee().exp()
 
-    def _log_pairs(self, request: Request) -> Values:
-        return self.kernel._pairs(request)
+    def _log_pairs(self, call: Call) -> Values:
+        return self.kernel._pairs(call)
 
-    def _log_derivative(self, name: str, request: Request) -> Values:
-        return self._part_derivative(name, request)
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        return self._part_derivative(name, call)
 
 
 class KernelPolynomial(OfKernel):
@@ -72,15 +72,15 @@ class KernelPolynomial(OfKernel):
     def _checked_coefficients(self) -> list[float]:
         if np.ndim(self.coefficients) != 1 or len(self.coefficients) == 0:
             raise ValueError(f"coefficients must be a nonempty list, got {self.coefficients!r}")
-        return [_checks.real("each coefficient", c, low=0) for c in self.coefficients]
+        return [checks.real("each coefficient", c, low=0) for c in self.coefficients]
 
     def _guarantee(self) -> Guarantee:
         self._checked_coefficients()
         return self._base._guarantee().polynomial()
 
-    def _pairs(self, request: Request) -> Values:
-        return self.kernel._pairs(request).polynomial(self._checked_coefficients())
+    def _pairs(self, call: Call) -> Values:
+        return self.kernel._pairs(call).polynomial(self._checked_coefficients())
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         slopes = [k * c for k, c in enumerate(self._checked_coefficients())][1:] or [0.0]
-        return self.kernel._pairs(request).polynomial(slopes) * self._part_derivative(name, request)
+        return self.kernel._pairs(call).polynomial(slopes) * self._part_derivative(name, call)

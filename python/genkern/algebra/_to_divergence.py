@@ -1,10 +1,10 @@
 """Divergences from a kernel or from another divergence."""
 
-from genkern._definiteness import HILBERTIAN, Diagonal, Guarantee
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel, require_kernel
-from genkern._request import Request
-from genkern._values import Values
+from genkern._base.ask import Call
+from genkern._base.definiteness import HILBERTIAN, Diagonal, Guarantee
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.values import Values
 from genkern.algebra._arithmetic import OfDivergence, ScaledDivergence
 
 
@@ -22,11 +22,11 @@ class SquaredDistance(_FromKernel):
     def _guarantee(self) -> Guarantee:
         return require_kernel(self.kernel)._guarantee().squared_distance()
 
-    def _pairs(self, request: Request) -> Values:
-        return self._clamped(self.kernel._induced_pairs(request))
+    def _pairs(self, call: Call) -> Values:
+        return self._clamped(self.kernel._induced_pairs(call))
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self.kernel._induced_derivative(name.removeprefix("kernel__"), request)
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self.kernel._induced_derivative(name.removeprefix("kernel__"), call)
 
 
 class NegativeLog(_FromKernel):
@@ -35,11 +35,11 @@ class NegativeLog(_FromKernel):
     def _guarantee(self) -> Guarantee:
         return require_kernel(self.kernel)._guarantee().negative_log()
 
-    def _pairs(self, request: Request) -> Values:
-        return self._clamped(self.kernel._log_pairs(request) * -1)
+    def _pairs(self, call: Call) -> Values:
+        return self._clamped(self.kernel._log_pairs(call) * -1)
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self.kernel._log_derivative(name.removeprefix("kernel__"), request).finite() * -1
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self.kernel._log_derivative(name.removeprefix("kernel__"), call).finite() * -1
 
 
 class DivergenceLog1p(OfDivergence):
@@ -51,11 +51,11 @@ class DivergenceLog1p(OfDivergence):
     def _guarantee(self) -> Guarantee:
         return self._base._guarantee().log1p()
 
-    def _pairs(self, request: Request) -> Values:
-        return self.divergence._pairs(request).log1p()
+    def _pairs(self, call: Call) -> Values:
+        return self.divergence._pairs(call).log1p()
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self._part_derivative(name, request) * (self.divergence._pairs(request) + 1) ** -1
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._part_derivative(name, call) * (self.divergence._pairs(call) + 1) ** -1
 
 
 class HilbertianMetric(OfDivergence):
@@ -77,9 +77,9 @@ class HilbertianMetric(OfDivergence):
             return self.divergence**0.5
         return ScaledDivergence((-self.divergence).squared_distance(), 0.5) ** 0.5
 
-    def _pairs(self, request: Request) -> Values:
-        return self._expression()._pairs(request)
+    def _pairs(self, call: Call) -> Values:
+        return self._expression()._pairs(call)
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        change = (-self.divergence)._induced_derivative(name, request)
-        return change * (self._pairs(request) ** -1).finite() * 0.25
+    def _derivative(self, name: str, call: Call) -> Values:
+        change = (-self.divergence)._induced_derivative(name, call)
+        return change * (self._pairs(call) ** -1).finite() * 0.25

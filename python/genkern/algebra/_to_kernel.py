@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from genkern import _checks
-from genkern._columns import require_one_column_order
-from genkern._definiteness import Guarantee
-from genkern._divergence import Divergence, require_divergence
-from genkern._kernel import Kernel
-from genkern._pairwise import BOUNDS, Bounds
-from genkern._request import Request
-from genkern._samples import Samples
-from genkern._values import Values
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.divergence import Divergence, require_divergence
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.values import Values
+from genkern._input.columns import require_one_column_order
+from genkern._input.samples import Samples
 
 
 class NegatedDivergence(Kernel):
@@ -26,11 +26,11 @@ class NegatedDivergence(Kernel):
     def _guarantee(self) -> Guarantee:
         return require_divergence(self.divergence)._guarantee().negated()
 
-    def _pairs(self, request: Request) -> Values:
-        return self.divergence._pairs(request) * -1
+    def _pairs(self, call: Call) -> Values:
+        return self.divergence._pairs(call) * -1
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self._part_derivative(name, request) * -1
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._part_derivative(name, call) * -1
 
 
 class Reciprocal(Kernel):
@@ -62,27 +62,27 @@ class Reciprocal(Kernel):
         self.power_bounds = power_bounds
 
     def _guarantee(self) -> Guarantee:
-        _checks.positive("t", self.t)
-        _checks.positive("power", self.power)
+        checks.positive("t", self.t)
+        checks.positive("power", self.power)
         return require_divergence(self.divergence)._guarantee().reciprocal()
 
-    def _shifted(self, request: Request) -> Values:
-        return self.divergence._pairs(request) + self.t
+    def _shifted(self, call: Call) -> Values:
+        return self.divergence._pairs(call) + self.t
 
-    def _pairs(self, request: Request) -> Values:
-        return self._shifted(request) ** -self.power
+    def _pairs(self, call: Call) -> Values:
+        return self._shifted(call) ** -self.power
 
     def _prefers_logs(self) -> bool:
         return self._guarantee().nonnegative
 
-    def _log_pairs(self, request: Request) -> Values:
-        return self._shifted(request).log() * -self.power
+    def _log_pairs(self, call: Call) -> Values:
+        return self._shifted(call).log() * -self.power
 
-    def _derivative(self, name: str, request: Request) -> Values:
+    def _derivative(self, name: str, call: Call) -> Values:
         if name == "power":
-            return self._log_pairs(request).finite() * self._pairs(request)
-        slope = self._shifted(request) ** (-self.power - 1) * -self.power
-        return slope * (self.t if name == "t" else self._part_derivative(name, request).finite())
+            return self._log_pairs(call).finite() * self._pairs(call)
+        slope = self._shifted(call) ** (-self.power - 1) * -self.power
+        return slope * (self.t if name == "t" else self._part_derivative(name, call).finite())
 
 
 class Centered(Kernel):
@@ -123,21 +123,21 @@ class Centered(Kernel):
             raise ValueError(f"point must be one sample, but has {len(origin)} rows")
         return origin
 
-    def _centered(self, pairs: Callable[[Request], Values], request: Request) -> Values:
+    def _centered(self, pairs: Callable[[Call], Values], call: Call) -> Values:
         def between(x: Samples, y: Samples) -> list[float]:
-            return request.listed(pairs(request.between(x, y, matched=False)))
+            return call.listed(pairs(call.between(x, y, matched=False)))
 
         origin = self._origin()
         if not hasattr(origin.data, "columns"):
-            require_one_column_order(request.x.data, request.y.data, "a point without names")
-        legs = request.outer_sum(between(request.x, origin), between(origin, request.y))
-        return (legs + pairs(request).affine(-1, -between(origin, origin)[0])) * 0.5
+            require_one_column_order(call.x.data, call.y.data, "a point without names")
+        legs = call.outer_sum(between(call.x, origin), between(origin, call.y))
+        return (legs + pairs(call).affine(-1, -between(origin, origin)[0])) * 0.5
 
-    def _pairs(self, request: Request) -> Values:
-        return self._centered(self.divergence._pairs, request)
+    def _pairs(self, call: Call) -> Values:
+        return self._centered(self.divergence._pairs, call)
 
-    def _derivative(self, name: str, request: Request) -> Values:
-        return self._centered(lambda part: self._part_derivative(name, part), request)
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._centered(lambda part: self._part_derivative(name, part), call)
 
     def _is_stationary(self) -> bool:
         return False

@@ -1,6 +1,6 @@
 """The Fisher geometry of parametric models and of the simplex."""
 
-from genkern._exports import publish
+from genkern._runtime.exports import publish
 from genkern.geometry._manifold import (
     curve_length,
     embedding_curvature,

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from scipy import integrate, linalg
 
-from genkern import _checks
+from genkern._base import checks
 from genkern.geometry._model import ParametricModel, as_point, jacobian
 from genkern.models._base import Matrix, require_fitted
 from genkern.models._family import ExponentialFamily
@@ -20,9 +20,7 @@ from genkern.models._family import ExponentialFamily
 def _parametric(model: Any) -> ParametricModel:
     if isinstance(model, ParametricModel):
         return model
-    _checks.instance(
-        "model", model, ExponentialFamily, "a ParametricModel or an exponential family"
-    )
+    checks.instance("model", model, ExponentialFamily, "a ParametricModel or an exponential family")
     member = require_fitted(model).with_natural_parameters
     return ParametricModel(
         lambda theta, x: member(theta).score_samples(x),
@@ -83,7 +81,7 @@ def curve_length(
     model: Any, curve: Callable[[float], Any], start: float = 0.0, stop: float = 1.0
 ) -> float:
     """The Fisher length of ``theta = curve(t)``, which is evaluated only between the two times."""
-    ends = _checks.real("start", start), _checks.real("stop", stop)
+    ends = checks.real("start", start), checks.real("stop", stop)
     low, high = min(ends), max(ends)
 
     def speed(t: float) -> float:

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from scipy import integrate
 
-from genkern import _checks
-from genkern._parameters import Parameters
+from genkern._base import checks
+from genkern._base.parameters import Parameters
 from genkern.models._base import Matrix, parameter
 
 
@@ -81,7 +81,7 @@ class ParametricModel(Parameters):
         return values.ravel()
 
     def _scores(self, theta: Matrix, x: Any) -> Matrix:
-        return jacobian(lambda at: self._logs(at, x), theta, _checks.positive("step", self.step))
+        return jacobian(lambda at: self._logs(at, x), theta, checks.positive("step", self.step))
 
     def _hessians(self, theta: Matrix, x: Any) -> Matrix:
         return jacobian(lambda at: self._scores(at, x), theta, self.step)
@@ -91,7 +91,7 @@ class ParametricModel(Parameters):
         if sum(given is not None for given in (self.support, self.interval, self.sampler)) != 1:
             raise ValueError("give exactly one of support, interval and sampler")
         if self.sampler is not None:
-            n = _checks.integer("n_draws", self.n_draws, low=1)
+            n = checks.integer("n_draws", self.n_draws, low=1)
             return self.sampler(theta, n, np.random.default_rng(self.random_state)), np.full(
                 n, 1 / n
             )

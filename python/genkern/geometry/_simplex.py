@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from genkern._tables import as_floats
+from genkern._input.tables import as_floats
 from genkern.models._base import Matrix, prior_over
 
 

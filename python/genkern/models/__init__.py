@@ -1,6 +1,6 @@
 """Generative models. Each has `fit`, `score_samples`, `sample` and `from_parameters`."""
 
-from genkern._exports import publish
+from genkern._runtime.exports import publish
 from genkern.models._autoregression import VectorAutoregression
 from genkern.models._categorical_hmm import CategoricalHMM
 from genkern.models._counts import Bernoulli, Geometric, Poisson

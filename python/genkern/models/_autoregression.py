@@ -8,10 +8,10 @@ from scipy import linalg
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._memory import require_memory
-from genkern._ragged import as_samples, read_frames
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._input.ragged import as_samples, read_frames
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
 from genkern.models._base import Matrix, Model, parameter
 from genkern.models._gaussian import Gaussian, is_singular
 
@@ -78,8 +78,8 @@ class VectorAutoregression(Model):
     def fit(self, X: Any, y: Any = None) -> "VectorAutoregression":
         """Fit one model to all the series."""
         order, ridge = (
-            _checks.integer("order", self.order, low=1),
-            _checks.real("ridge", self.ridge, low=0),
+            checks.integer("order", self.order, low=1),
+            checks.real("ridge", self.ridge, low=0),
         )
         if not (parts := read_lagged(as_samples(X), order)):
             raise ValueError("X has 0 samples; give at least one series")
@@ -130,8 +130,8 @@ class VectorAutoregression(Model):
     def sample(self, n_samples: int = 1, *, length: int, random_state: Any = None) -> list[Matrix]:
         """Draw series that start from a past of zeros."""
         size = (
-            _checks.integer("length", length, low=0),
-            _checks.integer("n_samples", n_samples, low=0),
+            checks.integer("length", length, low=0),
+            checks.integer("n_samples", n_samples, low=0),
         )
         noise = self._noise().sample(
             size[0] * size[1], random_state=check_random_state(random_state)

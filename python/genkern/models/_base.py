@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._columns import RemembersColumns
-from genkern._parameters import Versioned
-from genkern._samples import Samples
-from genkern._tables import as_floats
+from genkern._base.parameters import Versioned
+from genkern._input.columns import RemembersColumns
+from genkern._input.samples import Samples
+from genkern._input.tables import as_floats
 
 Matrix = NDArray[np.float64]
 
@@ -74,7 +74,7 @@ def fitted_copy(model: Any, X: Any) -> Any:
     return copy
 
 
-def call(model: Any, method: str, samples: Samples) -> Matrix:
+def ask(model: Any, method: str, samples: Samples) -> Matrix:
     """One row or number for each sample. Our own models can name the argument in an error."""
     if not hasattr(model, method):
         raise TypeError(f"{model!r} has no method {method}, which this kernel needs")
@@ -85,7 +85,7 @@ def call(model: Any, method: str, samples: Samples) -> Matrix:
     return values
 
 
-def is_single(samples: Samples) -> bool:
+def is_float32(samples: Samples) -> bool:
     """Whether the samples are float32, as one matrix or as a list of arrays."""
     whole = len(getattr(samples.data, "shape", ())) > 1 or np.isscalar(next(iter(samples.data), 0))
     arrays = (

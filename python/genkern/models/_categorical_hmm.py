@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from sklearn.base import clone
 
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._ragged import Ragged
-from genkern._samples import Samples
-from genkern._sequence.alphabet import Alphabet, learn_alphabet
+from genkern._input.alphabet import Alphabet, learn_alphabet
+from genkern._input.ragged import Ragged
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import Matrix, parameter
 from genkern.models._hmm import HiddenMarkovModel
 

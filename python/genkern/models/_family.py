@@ -9,12 +9,12 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._point_sets import Sets, read_observations
-from genkern._ragged import as_samples
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._input.point_sets import Sets, read_observations
+from genkern._input.ragged import as_samples
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import Matrix, Model, parameter
 
 _Self = TypeVar("_Self", bound="ExponentialFamily")
@@ -121,7 +121,7 @@ class ExponentialFamily(Model, metaclass=ABCMeta):
     def sample(self, n_samples: int = 1, *, random_state: Any = None) -> Any:
         """Draw observations, a row for each."""
         check_is_fitted(self)
-        _checks.integer("n_samples", n_samples, low=0)
+        checks.integer("n_samples", n_samples, low=0)
         require_memory(24 * n_samples * self._dimension, "the draws", "draw fewer")
         return self._draw(n_samples, check_random_state(random_state))
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from genkern import _checks
-from genkern._matrices import symmetric_matrix
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._point_sets import Sets, moments
-from genkern._ragged import execution
+from genkern._base import checks
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.point_sets import Sets, moments
+from genkern._input.ragged import execution
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import Matrix, parameter
 from genkern.models._family import ExponentialFamily
 
@@ -74,7 +74,7 @@ class Gaussian(ExponentialFamily):
         return self
 
     def _type(self) -> str:
-        return _checks.option("covariance_type", self.covariance_type, _TYPES)
+        return checks.option("covariance_type", self.covariance_type, _TYPES)
 
     @property
     def _dimension(self) -> int:
@@ -98,7 +98,7 @@ class Gaussian(ExponentialFamily):
         if self._type() == "isotropic":
             variances = np.full(len(mean), variances.mean())
         unit = np.eye(len(mean)) if variances.ndim == 2 else 1
-        return self._with(mean, variances + _checks.real("ridge", self.ridge, low=0) * unit)
+        return self._with(mean, variances + checks.real("ridge", self.ridge, low=0) * unit)
 
     def _precision(self) -> Matrix:
         return np.asarray(

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import kmeans_plusplus
 
-from genkern import _checks
-from genkern._native import core
-from genkern._ragged import Ragged, read_frames
-from genkern._samples import Samples
-from genkern._tables import as_floats
+from genkern._base import checks
+from genkern._input.ragged import Ragged, read_frames
+from genkern._input.samples import Samples
+from genkern._input.tables import as_floats
+from genkern._runtime.native import core
 from genkern.models._base import Matrix, parameter
 from genkern.models._hmm import HiddenMarkovModel
 
@@ -83,10 +83,10 @@ class GaussianHMM(HiddenMarkovModel):
         return read_frames(samples)
 
     def _is_full(self) -> bool:
-        return _checks.option("covariance_type", self.covariance_type, ("diag", "full")) == "full"
+        return checks.option("covariance_type", self.covariance_type, ("diag", "full")) == "full"
 
     def _variance_floors(self, data: Ragged) -> list[float]:
-        share = _checks.positive("variance_floor", self.variance_floor)
+        share = checks.positive("variance_floor", self.variance_floor)
         return list(share * column_variances(data.values))
 
     def _initial_emissions(self, data: Ragged, rng: np.random.RandomState) -> list[Matrix]:

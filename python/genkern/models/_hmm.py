@@ -12,12 +12,12 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._ragged import Ragged, as_samples, execution, offsets_of, split
-from genkern._samples import Samples
-from genkern._tables import FloatArray
+from genkern._base import checks
+from genkern._input.ragged import Ragged, as_samples, execution, offsets_of, split
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import Matrix, Model, is_fitted, parameter
 
 _Self = TypeVar("_Self", bound="HiddenMarkovModel")
@@ -126,7 +126,7 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
             allowed = (parameter(self.topology, "topology", 2) != 0).astype(np.float64)
             if allowed.shape != (n, n) or not allowed.any(axis=1).all():
                 raise ValueError(f"topology must be {n} x {n}, with a way on from every state")
-        elif (name := _checks.option("topology", self.topology, _TOPOLOGIES)) != "ergodic":
+        elif (name := checks.option("topology", self.topology, _TOPOLOGIES)) != "ergodic":
             stays = np.ones(n) if name == "left-to-right" else np.eye(n)[-1]
             start, allowed = np.eye(n)[0], np.diag(stays) + np.eye(n, k=1)
         weights = allowed * (rng.gamma(4, size=(n, n)) + 8 * np.eye(n))
@@ -152,12 +152,12 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
         return self
 
     def _fit(self: _Self, X: Any) -> _Self:
-        _checks.integer("n_states", self.n_states, low=1, high=_MOST_STATES)
-        _checks.integer("max_iter", self.max_iter, low=1)
-        _checks.integer("n_init", self.n_init, low=1)
-        _checks.real("tol", self.tol, low=0)
-        _checks.real("pseudocount", self.pseudocount, low=0)
-        resumed = _checks.flag("warm_start", self.warm_start) and is_fitted(self)
+        checks.integer("n_states", self.n_states, low=1, high=_MOST_STATES)
+        checks.integer("max_iter", self.max_iter, low=1)
+        checks.integer("n_init", self.n_init, low=1)
+        checks.real("tol", self.tol, low=0)
+        checks.real("pseudocount", self.pseudocount, low=0)
+        resumed = checks.flag("warm_start", self.warm_start) and is_fitted(self)
         samples, rng = as_samples(X), check_random_state(self.random_state)
         data = self._read(samples) if resumed else self._read_for_training(samples)
         if len(_within_memory(data, self.n_states).values) == 0:
@@ -203,7 +203,7 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
             16 * len(data.values) * len(self.start_), "the posteriors", "use fewer sequences"
         )
         rows = core.hmm_posteriors(self._native(), data.native, execution())
-        return data.split(rows.astype(np.float32) if data.single else rows)
+        return data.split(rows.astype(np.float32) if data.float32 else rows)
 
     def fisher_scores(self, X: Any) -> Matrix:
         """The gradient of each sequence's log-likelihood.
@@ -219,12 +219,12 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
 
     def sample(self, n_samples: int = 1, *, length: Any, random_state: Any = None) -> list[Any]:
         """Draw sequences. `length` is one number, or one for each sequence."""
-        _checks.integer("n_samples", n_samples, low=0)
+        checks.integer("n_samples", n_samples, low=0)
         model = self._native()
         require_memory(200 * n_samples, "the draws", "draw fewer")
         if np.ndim(length) and len(length) != n_samples:
             raise ValueError(f"length has {len(length)} entries, but n_samples is {n_samples}")
-        lengths = [_checks.integer("length", n, low=0) for n in np.broadcast_to(length, n_samples)]
+        lengths = [checks.integer("length", n, low=0) for n in np.broadcast_to(length, n_samples)]
         require_memory(32 * sum(lengths), "the draws", "draw shorter ones")
         seed = int(check_random_state(random_state).randint(2**63, dtype=np.int64))
         rows = core.hmm_sample(model, lengths, seed, execution())

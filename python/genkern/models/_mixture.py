@@ -8,10 +8,10 @@ from sklearn import mixture
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._point_sets import Sets, read_observations
-from genkern._ragged import as_samples
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._input.point_sets import Sets, read_observations
+from genkern._input.ragged import as_samples
+from genkern._input.samples import Samples
 from genkern.models._base import Matrix, Model
 from genkern.models._family import vector
 from genkern.models._gaussian import Gaussian, draw, is_singular, mixture_scores
@@ -90,7 +90,7 @@ class GaussianMixture(Model):
         self._remember_columns(X)
         if not weights.any():
             raise ValueError("X has 0 samples with an observation; give at least one")
-        n_components = _checks.integer("n_components", self.n_components, low=1)
+        n_components = checks.integer("n_components", self.n_components, low=1)
         if (count := np.count_nonzero(weights)) < n_components:
             raise ValueError(
                 f"{count} sample points are too few for n_components={n_components}; lower it"
@@ -109,7 +109,7 @@ class GaussianMixture(Model):
         options = {
             name: getattr(self, name) for name in ("max_iter", "n_init", "tol", "random_state")
         }
-        floor = _checks.positive("variance_floor", self.variance_floor)
+        floor = checks.positive("variance_floor", self.variance_floor)
         theirs = mixture.GaussianMixture(
             n_components, covariance_type=self.covariance_type, reg_covar=floor, **options
         )
@@ -163,7 +163,7 @@ class GaussianMixture(Model):
         """Draw points, a row for each."""
         check_is_fitted(self)
         rng = check_random_state(random_state)
-        sizes = rng.multinomial(_checks.integer("n_samples", n_samples, low=0), self.weights_)
+        sizes = rng.multinomial(checks.integer("n_samples", n_samples, low=0), self.weights_)
         parts = zip(self.means_, self.variances_, sizes, strict=True)
         return np.asarray(rng.permutation(np.vstack([draw(*part, rng) for part in parts])))
 

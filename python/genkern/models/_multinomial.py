@@ -8,13 +8,13 @@ from scipy import sparse, special, stats
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern import _checks
-from genkern._memory import require_memory
-from genkern._native import core
-from genkern._point_sets import holds_sets, read_observations, read_sets
-from genkern._ragged import as_samples
-from genkern._request import Request
-from genkern._samples import Samples
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._input.point_sets import holds_sets, read_observations, read_sets
+from genkern._input.ragged import as_samples
+from genkern._input.samples import Samples
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import Matrix
 from genkern.models._family import CumulantFamily, require_support, vector
 
@@ -95,7 +95,7 @@ class OverCategories(CumulantFamily):
         self.p_ = moments / moments.sum()
 
     def _estimate(self: _Self, summary: Any, pooled: Any = None, shrinkage: float = 0) -> _Self:
-        counts = summary[1] + _checks.real("pseudocount", self.pseudocount, low=0)
+        counts = summary[1] + checks.real("pseudocount", self.pseudocount, low=0)
         return super()._estimate((counts.sum(), counts), pooled, shrinkage)
 
     def _log_densities(self, points: Matrix) -> Matrix:
@@ -150,18 +150,18 @@ class Multinomial(OverCategories):
 
     @classmethod
     def from_parameters(cls, p: Any, n_trials: int = 1) -> "Multinomial":
-        return cls(_checks.integer("n_trials", n_trials, low=1))._with_p(p)
+        return cls(checks.integer("n_trials", n_trials, low=1))._with_p(p)
 
     @property
     def _trials(self) -> int:
-        return _checks.integer("n_trials", self.n_trials, low=1)
+        return checks.integer("n_trials", self.n_trials, low=1)
 
     def _counts(self, samples: Samples, n_categories: int | None) -> Any:
         if holds_sets(samples):
             sets = read_sets(samples, n_categories)
             require_support(sets, sets.frames.values >= 0, "nonnegative")
             return sparse.csr_array(sets.sums(sets.frames.values))
-        Request(samples, samples).rows(core.Domain.measure)  # names a bad count
+        Call(samples, samples).rows(core.Domain.measure)  # names a bad count
         counts = sparse.csr_array(samples.table().values, dtype=np.float64, copy=True)
         counts.eliminate_zeros()
         return counts
@@ -204,7 +204,7 @@ class Categorical(OverCategories):
 
     def _counts(self, samples: Samples, n_categories: int | None) -> Any:
         if n_categories is None and self.n_categories is not None:
-            n_categories = _checks.integer("n_categories", self.n_categories, low=1, high=2**28)
+            n_categories = checks.integer("n_categories", self.n_categories, low=1, high=2**28)
         sets = read_observations(samples, 1)
         labels, limit = sets.frames.values[:, 0], n_categories or 2**28
         valid = (labels >= 0) & (labels < limit) & (labels == np.floor(labels))

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from scipy import special, stats
 
-from genkern._native import core
-from genkern._point_sets import Sets
+from genkern._input.point_sets import Sets
+from genkern._runtime.native import core
 from genkern.models._base import Matrix
 from genkern.models._family import CumulantFamily, require_support, row_sums, vector
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from genkern import _checks
-from genkern._parameters import Parameters
+from genkern._base import checks
+from genkern._base.parameters import Parameters
 from genkern.models._base import Matrix
 from genkern.models._family import vector
 from genkern.models._gaussian import Gaussian
@@ -45,8 +45,8 @@ class NormalPrior(Parameters):
     def _checked(self, d: int) -> tuple[Matrix, float, float]:
         return (
             _for_dimension(vector(self.mean, "mean", -np.inf), "mean", d),
-            _checks.positive("variance", self.variance),
-            _checks.positive("noise_variance", self.noise_variance),
+            checks.positive("variance", self.variance),
+            checks.positive("noise_variance", self.noise_variance),
         )
 
     def _posterior(self, mass: float, mean: Matrix) -> tuple[Matrix, float]:
@@ -77,7 +77,7 @@ class NormalInverseWishartPrior(Parameters):
 
     def _checked(self, d: int) -> tuple[Matrix, float, float, Matrix]:
         centre = _for_dimension(vector(self.mean, "mean", -np.inf), "mean", d)
-        nu = d + 2.0 if self.nu is None else _checks.positive("nu", self.nu)
+        nu = d + 2.0 if self.nu is None else checks.positive("nu", self.nu)
         if nu <= d - 1:
             raise ValueError(f"nu must exceed {d - 1} in {d} dimensions, got {nu}")
         try:
@@ -88,7 +88,7 @@ class NormalInverseWishartPrior(Parameters):
             ) from error
         return (
             centre,
-            _checks.positive("kappa", self.kappa),
+            checks.positive("kappa", self.kappa),
             nu,
             scale if scale.ndim == 2 else np.diag(scale),
         )

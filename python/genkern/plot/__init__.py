@@ -1,6 +1,6 @@
 """Pictures of kernels. Each function takes an optional matplotlib Axes, and returns it."""
 
-from genkern._exports import publish
+from genkern._runtime.exports import publish
 from genkern.plot._comparison import comparison
 from genkern.plot._lowbow import lowbow_path, lowbow_speed
 from genkern.plot._matrices import embedding, gram, spectrum

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from genkern import _checks
+from genkern._base import checks
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,7 +21,7 @@ def require_matplotlib(ax: "Axes | None") -> None:
             'genkern.plot needs matplotlib, from the extra "plot"; run pip install matplotlib'
         ) from error
     if ax is not None:
-        _checks.instance("ax", ax, Axes, "one matplotlib Axes")
+        checks.instance("ax", ax, Axes, "one matplotlib Axes")
 
 
 def axes(ax: "Axes | None") -> "Axes":

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from genkern import _checks
-from genkern._selection.table import Comparison
+from genkern._base import checks
+from genkern._selection.comparison import Comparison
 from genkern.plot._axes import PLAIN, axes, require_matplotlib
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ def comparison(table: Comparison, *, ax: "Axes | None" = None) -> "Axes":
     Estimators given as baselines are grey squares.
     """
     require_matplotlib(ax)
-    _checks.instance("table", table, Comparison, "the result of compare_kernels")
+    checks.instance("table", table, Comparison, "the result of compare_kernels")
     ax = axes(ax)
     for place, row in enumerate(table):
         color, marker = ("0.35", "s") if np.isnan(row.alignment) else ("C0", "o")

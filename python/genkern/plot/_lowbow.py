@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from genkern import _checks
+from genkern._base import checks
 from genkern._histogram.divergences import FisherRao
+from genkern._lowbow.curves import LowbowCurves
 from genkern._spectral.eigen import Matrix, centered_spectrum
-from genkern._structured.curves import LowbowCurves
-from genkern._structured.rows import finite_array
+from genkern._transport.costs import finite_array
 from genkern.models._base import is_fitted
 from genkern.plot._axes import axes, require_matplotlib
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 def _read(curves: LowbowCurves, document: Any, marks: Any) -> tuple[LowbowCurves, Matrix, Matrix]:
     """Fitted curves, locations close enough to follow the window, and the marks."""
-    _checks.instance("curves", curves, LowbowCurves, "a LowbowCurves")
+    checks.instance("curves", curves, LowbowCurves, "a LowbowCurves")
     if not is_fitted(curves):
         curves = LowbowCurves(**curves.get_params(deep=False)).fit([document])
     if curves.curve(document, [0.5]).nnz == 0:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel
-from genkern._matrices import symmetric_matrix
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._input.matrices import symmetric_matrix
+from genkern._input.tables import FloatArray
+from genkern._input.targets import categories, read_target
 from genkern._selection.matrices import matrix_and_target
-from genkern._selection.targets import categories, read_target
 from genkern._spectral import eigen
-from genkern._tables import FloatArray
 from genkern.plot._axes import PLAIN, axes, legend, require_matplotlib
 
 if TYPE_CHECKING:

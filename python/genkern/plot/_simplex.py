@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from genkern import _checks
-from genkern._divergence import Divergence
-from genkern._kernel import Kernel
-from genkern._pairwise import Pairwise
+from genkern._base import checks
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import Pairwise
 from genkern._spectral.eigen import Matrix
 from genkern.geometry._simplex import _histograms, geodesic
 from genkern.plot._axes import PLAIN, axes, require_matplotlib
@@ -41,7 +41,7 @@ def simplex(
     ax : Axes, optional
     """
     require_matplotlib(ax)
-    _checks.instance("kernel", kernel, Pairwise, "a genkern kernel or divergence")
+    checks.instance("kernel", kernel, Pairwise, "a genkern kernel or divergence")
     start = _three_bins(center, "center")
     if len(start) != 1:
         raise ValueError(f"center must be one histogram, got {len(start)}")

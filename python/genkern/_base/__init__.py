@@ -1,0 +1,1 @@
+"""What every kernel and divergence is built from."""

@@ -1,0 +1,192 @@
+"""The base class of kernels."""
+
+from dataclasses import replace
+from numbers import Real
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
+
+import numpy as np
+from sklearn.gaussian_process import kernels as gp
+
+from genkern._base.ask import Call
+from genkern._base.pairwise import Pairwise
+from genkern._base.stores import MemoryStore
+from genkern._base.values import Values
+from genkern._input.tables import FloatArray
+from genkern._runtime.memory import require_memory
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from genkern._base.divergence import Divergence
+
+_Pairwise = TypeVar("_Pairwise", bound=Pairwise)
+
+
+def checked(expression: _Pairwise) -> _Pairwise:
+    """Operators fail at once, unlike constructors, which scikit-learn wants silent."""
+    expression._guarantee()
+    return expression
+
+
+# scikit-learn calls a subclass of its Gaussian process kernel once a matrix, not once a pair.
+class Kernel(Pairwise, gp.Kernel):
+    """A function that is large for similar samples.
+
+    Kernels combine with ``+``, ``*`` and ``**``. For a kernel of your own, use `FunctionKernel`.
+    """
+
+    @overload
+    def __call__(
+        self, X: Any, Y: Any = None, eval_gradient: Literal[False] = False, *, out: Any = None
+    ) -> FloatArray: ...
+
+    @overload
+    def __call__(
+        self, X: Any, Y: Any = None, *, eval_gradient: Literal[True], out: Any = None
+    ) -> tuple[FloatArray, FloatArray]: ...
+
+    def __call__(
+        self, X: Any, Y: Any = None, eval_gradient: bool = False, *, out: Any = None
+    ) -> FloatArray | tuple[FloatArray, FloatArray]:
+        """The Gram matrix between the samples of `X` and those of `Y`, or of `X` itself.
+
+        `out` is an array of the result's shape and dtype to write into. With `eval_gradient`, the
+        gradient with respect to `theta`, of shape ``(len(X), len(Y), n_dims)``, is returned too.
+        """
+        call = Call.of(X, Y)
+        if not eval_gradient:
+            return self._evaluate(self._pairs, call, out)
+        call = replace(
+            call, store=MemoryStore(2**30, one_call=True)
+        )  # every derivative needs the base
+        matrix = self._evaluate(self._pairs, call, out)
+        names = [parameter.name for parameter in self.hyperparameters if not parameter.fixed]
+        require_memory(len(names) * matrix.nbytes, "the gradient", "use fewer samples")
+        gradient = np.empty((len(names), *matrix.shape), matrix.dtype)
+        symmetric = self._guarantee().symmetric
+        for name, layer in zip(names, gradient, strict=True):
+            derivative = self._derivative(name, call).like(matrix)
+            call.compute(derivative, symmetric=symmetric, allow_infinite=False, out=layer)
+        return matrix, np.moveaxis(gradient, 0, -1)
+
+    def log(self, X: Any, Y: Any = None, *, out: Any = None) -> FloatArray:
+        """The logarithms of the values; finite even where an exponential form would underflow."""
+        return self._evaluate(self._log_pairs, Call.of(X, Y), out, allow_infinite=True)
+
+    def _log_pairs(self, call: Call) -> Values:
+        return self._pairs(call).log()
+
+    def _prefers_logs(self) -> bool:
+        """Whether `_log_pairs` avoids an underflow or overflow that `_pairs` could meet."""
+        return False
+
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        """Of the logarithm. A kernel that prefers logs overrides this, to avoid 0/0."""
+        return self._derivative(name, call) * (self._pairs(call) ** -1).finite()
+
+    def _derivative_from_logs(self, name: str, call: Call) -> Values:
+        return self._log_derivative(name, call).finite() * self._pairs(call)
+
+    def _part_log_derivative(self, name: str, call: Call) -> Values:
+        part, _, rest = name.partition("__")
+        return require_kernel(getattr(self, part))._log_derivative(rest, call)
+
+    def _induced_pairs(self, call: Call) -> Values:
+        """k(x, x) + k(y, y) - 2 k(x, y). Overridden where a form without cancellation is known."""
+        return call.squared_distance(self._pairs(call), *self._self_values(call))
+
+    def _induced_derivative(self, name: str, call: Call) -> Values:
+        def derivative(part: Call) -> Values:
+            return self._derivative(name, part)
+
+        return call.squared_distance(derivative(call), *self._self_values(call, derivative))
+
+    @property
+    def hyperparameters(self) -> list[gp.Hyperparameter]:
+        """What a Gaussian process may tune."""
+        return self._hyperparameters()
+
+    @property
+    def requires_vector_input(self) -> bool:
+        return self._takes_rows()
+
+    def is_stationary(self) -> bool:
+        return self._is_stationary()
+
+    def exp(self) -> "Kernel":
+        """``exp(k)``; infinitely divisible if ``k`` is at least conditionally positive definite."""
+        from genkern.algebra import KernelExp
+
+        return KernelExp(self)
+
+    def polynomial(self, coefficients: "Sequence[float]") -> "Kernel":
+        """``c[0] + c[1] k + c[2] k**2 + ...`` for nonnegative coefficients."""
+        from genkern.algebra import KernelPolynomial
+
+        return checked(KernelPolynomial(self, coefficients))
+
+    def squared_distance(self) -> "Divergence":
+        """The divergence ``k(x, x) + k(y, y) - 2 k(x, y)``."""
+        from genkern.algebra import SquaredDistance
+
+        return SquaredDistance(self)
+
+    def negative_log(self) -> "Divergence":
+        """The divergence ``-log k``; negative definite if ``k`` is infinitely divisible."""
+        from genkern.algebra import NegativeLog
+
+        return NegativeLog(self)
+
+    def __add__(self, other: Any) -> Any:
+        from genkern.algebra import KernelSum, ShiftedKernel
+
+        if isinstance(other, Kernel):
+            return KernelSum(self, other)
+        if isinstance(other, Real):
+            return checked(ShiftedKernel(self, float(other)))
+        return gp.Sum(self, other) if isinstance(other, gp.Kernel) else NotImplemented
+
+    def __mul__(self, other: Any) -> Any:
+        from genkern.algebra import KernelProduct, ScaledKernel
+
+        if isinstance(other, Kernel):
+            return KernelProduct(self, other)
+        if isinstance(other, Real):
+            return checked(ScaledKernel(self, float(other)))
+        return gp.Product(self, other) if isinstance(other, gp.Kernel) else NotImplemented
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> Any:
+        return self * (1 / divisor) if isinstance(divisor, Real) else NotImplemented
+
+    def __pow__(self, exponent: float) -> "Kernel":
+        from genkern.algebra import KernelPower
+
+        return checked(KernelPower(self, exponent))
+
+
+class LogKernel(Kernel):
+    """A kernel that is computed as the exponential of its logarithm."""
+
+    def _pairs(self, call: Call) -> Values:
+        return self._log_pairs(call).exp()
+
+    def _prefers_logs(self) -> bool:
+        return True
+
+    def _log_derivative(self, name: str, call: Call) -> Values:
+        raise NotImplementedError(f"{type(self).__name__} has no gradient for {name}")
+
+    def _derivative(self, name: str, call: Call) -> Values:
+        return self._derivative_from_logs(name, call)
+
+
+def require_kernel(value: Any, name: str = "kernel") -> Kernel:
+    if isinstance(value, Kernel):
+        return value
+    remedy = (
+        "Exponential(divergence)" if isinstance(value, Pairwise) else "FunctionKernel(function)"
+    )
+    raise TypeError(f"{name} must be a genkern kernel, such as {remedy}, got {value!r}")

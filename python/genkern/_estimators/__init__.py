@@ -1,0 +1,1 @@
+"""scikit-learn estimators that compare samples with their training set."""

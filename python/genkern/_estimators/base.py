@@ -1,0 +1,114 @@
+"""What the estimators that take a kernel share."""
+
+import copy
+from typing import Any, TypeVar
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.divergence import Divergence
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import Pairwise
+from genkern._base.parameters import Versioned
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray, for_scikit_learn
+
+_Pairwise = TypeVar("_Pairwise", bound=Pairwise)
+
+
+_REFERENCE = "Y"
+
+
+def prepared(function: Pairwise, data: Any, name: str = "X") -> Samples:
+    """Samples that keep what `function` prepares. Bad ones are refused now, under `name`."""
+    samples = Samples(data, name, kept=True)
+    function._pairs(Call(samples, samples, matched=True))
+    samples.name = _REFERENCE
+    return samples
+
+
+class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
+    """A transformer that takes whatever samples its kernel does."""
+
+    def _function(self) -> Any:
+        return self.kernel
+
+    def _training_samples(self, X: Any, function: Pairwise) -> Samples:
+        function._guarantee()
+        samples = Samples(self._validated(X, function, reset=True))
+        if len(samples) == 0:
+            raise ValueError("X has 0 samples; fit needs at least one")
+        return samples
+
+    def _validated(self, X: Any, kernel: Pairwise, *, reset: bool) -> Any:
+        if not kernel._takes_rows():
+            # Lists of sequences have no number of features, whatever the first one's length.
+            if hasattr(X, "columns"):
+                validate_data(self, X, reset=reset, skip_check_array=True)
+            return X
+        X = for_scikit_learn(X)
+        rows = validate_data(
+            self,
+            X,
+            reset=reset,
+            accept_sparse="csr",
+            dtype=(np.float64, np.float32),
+            ensure_all_finite=False,  # the kernel's own message names the row and the column
+        )
+        return X if hasattr(X, "columns") else rows  # a kernel may refer to columns by name
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        if isinstance(self._function(), Pairwise):
+            tags.input_tags.positive_only = not self._function()._takes_signed()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
+
+
+class WithReference(OnSamples):
+    """A transformer that keeps samples, prepared, and compares others with them."""
+
+    _reference: Samples
+
+    def _learn(self, function: _Pairwise, X: Any, y: Any) -> _Pairwise:
+        """Keeps all of `X`, and returns a copy of `function` with nothing left open."""
+        function = clone(function)
+        # A copy, so that later changes to the caller's data cannot change the model.
+        samples = Samples(copy.deepcopy(self._training_samples(X, function).data))
+        fitted = function._fitted_on(samples, y)
+        self._reference = prepared(fitted, samples.data)
+        return fitted
+
+    def _call(self, X: Any, function: Pairwise) -> Call:
+        return Call(Samples(self._validated(X, function, reset=False)), self._reference)
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        if "_reference" in state:
+            state["_reference"] = self._reference.data
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        if "_reference" in state:
+            self._reference = Samples(state["_reference"], _REFERENCE, kept=True)
+
+
+class AgainstTrainingSet(WithReference):
+    """A transformer that compares samples with all those that it was fitted on."""
+
+    kernel: Kernel | Divergence
+    kernel_: Kernel | Divergence
+
+    def _keep_training_set(self, X: Any, y: Any) -> None:
+        checks.instance("kernel", self.kernel, Pairwise, "a genkern kernel or divergence")
+        self.kernel_ = self._learn(self.kernel, X, y)
+        self.X_fit_ = self._reference.data
+
+    def _against_training_set(self, X: Any) -> FloatArray:
+        check_is_fitted(self)
+        return self.kernel_._evaluate(self.kernel_._pairs, self._call(X, self.kernel_))

@@ -1,0 +1,1 @@
+"""Transformers that give samples explicit coordinates."""

@@ -1,0 +1,191 @@
+"""Random walks on labelled graphs."""
+
+import warnings
+from collections.abc import Hashable
+from typing import Any
+
+import joblib
+import numpy as np
+
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.pairwise import Pairwise
+from genkern._base.values import Values
+from genkern._graph.label_kernels import LabelKernel
+from genkern._input.graphs import DEFAULT_LABEL, DEFAULT_WEIGHT, GraphSet
+from genkern._input.samples import Samples, digest
+from genkern._runtime import config
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
+
+
+class MarginalizedGraphKernel(Kernel):
+    """The expected product of label kernels along independent random walks on two graphs.
+
+    A walk starts at a uniform node, then stops, or follows an edge with a chance in proportion to
+    its weight; it must stop where no edge leads on. Walks of different lengths give 0. Positive
+    definite if the label kernels are (Kashima, Tsuda and Inokuchi 2003).
+
+    A sample is a networkx graph of any kind, an adjacency matrix, or a tuple
+    ``(adjacency, node_labels)`` or ``(adjacency, node_labels, edge_labels)``.
+
+    Parameters
+    ----------
+    stop_probability : float, default=0.1
+    node_label, edge_label : hashable or None, default="label"
+        The attribute that holds the label, or None to ignore labels. Only the default may be
+        absent, and then from every graph.
+    node_kernel, edge_kernel : "delta", table or GaussianKernel, default="delta"
+        A table has values from 0 to 1: a dict from pairs of labels, a DataFrame, or a matrix for
+        the labels 0, 1, ... Pairs that it lacks are 1 if equal and else 0. A `GaussianKernel`
+        compares labels that are numbers or vectors.
+    weight : hashable or None, default="weight"
+        The attribute that holds an edge's weight; the default is 1 where absent. None ignores
+        weights.
+    topology : {"degree", "morgan"}, optional
+        Nodes match only if their out-degrees, or their Morgan indices, are equal too (Mahe et al.
+        2004).
+    morgan_steps : int, default=2
+        The Morgan index of a node counts the walks of this length from it.
+    normalize : bool, default=True
+    tol : float, default=1e-10
+        A bound on the relative error of every value.
+    max_iter : int, default=10000
+        A pair that has not reached `tol` by then raises a ValueError.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> bond = [[0, 1], [1, 0]]
+    >>> k = gk.MarginalizedGraphKernel(0.5, normalize=False)
+    >>> k([(bond, "CO")], [(bond, "CO"), (bond, "CN")]).round(4)
+    array([[0.1667, 0.0625]])
+    """
+
+    def __init__(
+        self,
+        stop_probability: float = 0.1,
+        node_label: Any = DEFAULT_LABEL,
+        edge_label: Any = DEFAULT_LABEL,
+        *,
+        node_kernel: Any = "delta",
+        edge_kernel: Any = "delta",
+        weight: Any = DEFAULT_WEIGHT,
+        topology: str | None = None,
+        morgan_steps: int = 2,
+        normalize: bool = True,
+        tol: float = 1e-10,
+        max_iter: int = 10_000,
+    ) -> None:
+        self.stop_probability = stop_probability
+        self.node_label = node_label
+        self.edge_label = edge_label
+        self.node_kernel = node_kernel
+        self.edge_kernel = edge_kernel
+        self.weight = weight
+        self.topology = topology
+        self.morgan_steps = morgan_steps
+        self.normalize = normalize
+        self.tol = tol
+        self.max_iter = max_iter
+
+    def _parts(self) -> dict[str, Pairwise]:
+        return {}  # a kernel on labels never sees the samples
+
+    def _takes_rows(self) -> bool:
+        return False
+
+    def _label_kernels(self) -> tuple[LabelKernel, LabelKernel]:
+        nodes = LabelKernel("node_kernel", self.node_kernel)
+        return nodes, LabelKernel("edge_kernel", self.edge_kernel)
+
+    def _steps(self) -> int:
+        steps = checks.integer("morgan_steps", self.morgan_steps, low=1, high=32)
+        if self.topology is None:
+            return 0
+        topology = checks.option("topology", self.topology, ("degree", "morgan"))
+        return 1 if topology == "degree" else steps
+
+    def _settings(self, nodes: LabelKernel, edges: LabelKernel) -> tuple[Any, ...]:
+        return (
+            checks.real("stop_probability", self.stop_probability, low=1e-12, high=1),
+            nodes.native(),
+            edges.native(),
+            self._steps(),
+            checks.flag("normalize", self.normalize),
+            checks.positive("tol", self.tol, high=0.1),
+            checks.integer("max_iter", self.max_iter, low=1),
+        )
+
+    def _guarantee(self) -> Guarantee:
+        for name in ("node_label", "edge_label", "weight"):
+            checks.instance(name, getattr(self, name), Hashable, "the name of one attribute")
+        return core.GraphKernel(*self._settings(*self._label_kernels())).guarantee()
+
+    def _read(self, samples: Samples) -> GraphSet:
+        attributes = self.node_label, self.edge_label, self.weight
+        return samples.derived(("graphs", attributes), lambda: GraphSet(samples, *attributes))
+
+    def _numbered(
+        self, kind: str, call: Call, identity: str
+    ) -> tuple[LabelKernel, list[list[int]] | None]:
+        """The label kernel, and the numbers of each side's labels if there are any."""
+        sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
+        attribute, given = getattr(self, f"{kind}_label"), getattr(self, f"{kind}_kernel")
+        optional = attribute == DEFAULT_LABEL and isinstance(given, str)
+        if attribute is None or (optional and all(side.of(kind).absent() for side in sides)):
+            return LabelKernel(f"{kind}_kernel", "delta"), None
+        kernel = LabelKernel(f"{kind}_kernel", given)
+
+        def number(side: GraphSet) -> tuple[list[int], dict[Hashable, int]]:
+            return side.numbered(kind, kernel.key, kernel.numbers), dict(kernel.numbers)
+
+        # Y's labels come first, so that their numbers serve every query.
+        reference, numbers = call.y.derived((kind, identity), lambda: number(sides[-1]))
+        kernel.numbers.update(numbers)
+        return kernel, [*(number(side)[0] for side in sides[:-1]), reference]
+
+    def _pairs(self, call: Call) -> Values:
+        sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
+        identity = digest(vars(self))
+        on_nodes, nodes = self._numbered("node", call, identity)
+        on_edges, edges = self._numbered("edge", call, identity)
+        if not (nodes or edges or self._steps() or call.matched) and sides[0].ends:
+            warnings.warn(
+                "the graphs have no labels, so only the lengths of their walks are compared; "
+                "set node_label, or use degree labels with topology='degree'",
+                stacklevel=4,
+            )
+
+        def build(index: int) -> tuple[tuple[Any, ...], core.Graphs]:
+            parts = _arrays(
+                sides[index], nodes[index] if nodes else 0, edges[index] if edges else 0
+            )
+            return parts, core.Graphs(*parts)
+
+        reference = call.y.derived((identity, bool(nodes), bool(edges)), lambda: build(-1))
+        arrays, graphs = zip(*map(build, range(len(sides) - 1)), reference, strict=True)
+        settings = self._settings(on_nodes, on_edges)
+
+        def make() -> Values:
+            sizes = [int(np.diff(side.nodes.offsets).max(initial=0)) for side in sides]
+            squared = self.normalize or call.matched
+            n_bytes = 56 * (max(sizes) ** 2 if squared else sizes[0] * sizes[-1])
+            threads = min(config.thread_count(), max(1, len(call.x) * len(call.y)))
+            purpose = f"comparing graphs of {max(sizes):,} nodes"
+            require_memory(threads * n_bytes, purpose, "use fewer threads or smaller graphs")
+            pairs = core.GraphKernel(*settings).pairs(graphs[0], graphs[-1], call.native())
+            return Values(pairs, float32=False)
+
+        return call.base(make, lambda: ("graphs", joblib.hash((settings, arrays), "sha1")))
+
+
+def _arrays(graphs: GraphSet, node_labels: Any, edge_labels: Any) -> tuple[Any, ...]:
+    nodes = np.empty(graphs.nodes.offsets[-1], np.int64)
+    edges = np.empty((len(graphs.ends), 3), np.int64)
+    nodes[:], edges[:, 2] = node_labels, edge_labels
+    edges[:, :2] = np.reshape(graphs.ends, (-1, 2))
+    weights = np.array(graphs.weights, float)
+    return nodes, graphs.nodes.offsets, edges, weights, graphs.edges.offsets, graphs.directed

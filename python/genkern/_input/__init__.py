@@ -1,0 +1,1 @@
+"""The one way in: users' samples, labels and targets, read and checked."""

@@ -1,0 +1,1 @@
+"""Kernels between histograms that are nested in a tree of regions."""

@@ -1,0 +1,225 @@
+"""A base kernel at every node of a tree of regions."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import Pairwise
+from genkern._base.prepared import OnPrepared
+from genkern._base.values import Values
+from genkern._histogram.base import OnCounts
+from genkern._histogram.unused_bins import feels_unused_bins
+from genkern._input.derived import as_csr, trusted
+from genkern._input.samples import Samples
+from genkern._input.tables import as_table
+from genkern._multiresolution.hierarchy import Hierarchy
+from genkern._multiresolution.images import ImageHistograms
+from genkern._multiresolution.segments import ContextHistograms, SegmentHistograms
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
+from genkern._transport.costs import require_one_order
+from genkern._transport.distance import Transport
+
+_Pairwise = TypeVar("_Pairwise", bound=Pairwise)
+
+
+def _with_unit_mass_off(function: _Pairwise) -> _Pairwise:
+    parts: dict[str, Any] = {
+        name: _with_unit_mass_off(part) for name, part in function._parts().items()
+    }
+    if "unit_mass" in vars(function):
+        parts["unit_mass"] = False
+    return function._replace(**parts)
+
+
+class MultiresolutionKernel(OnCounts, Kernel):
+    """``K = (1 - epsilon) base + epsilon prod(K of the children)``, at the root of a tree.
+
+    That is the mean, over all partitions of an object into nodes of the tree, of the product of
+    `base` over the parts (Cuturi and Fukumizu 2006). Positive definite if `base` is. A sample is a
+    row that holds the histograms of the leaves side by side, or an array of them.
+
+    Parameters
+    ----------
+    base : Kernel
+        Compares the measures at one node. Their mass is never rescaled, whatever its `unit_mass`
+        says. A bandwidth of "median" is learnt at the root.
+    hierarchy : nested lists of leaf numbers, or transformer
+        Such as ``[[0, 1], [2, [3, 4]]]``. With `ImageHistograms`, `SegmentHistograms` or
+        `ContextHistograms`, the samples are the images, texts or strings themselves.
+    epsilon : float or sequence of floats, optional
+        The probability of splitting a node: 0 gives the global kernel and 1 the product over the
+        leaves. A sequence has a value for each list, or for each node, in the order in which they
+        are written. By default, one over the node's number of children.
+    unit_mass : bool, default=True
+        Rescale each sample so that all its leaves together sum to 1.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.MultiresolutionKernel(gk.JensenShannonKernel(), [0, 1], epsilon=0.5)
+    >>> k([[1, 0, 0, 1]], [[0, 1, 1, 0]])  # the same colours, in swapped halves
+    array([[0.75]])
+    """
+
+    def __init__(
+        self, base: Kernel, hierarchy: Any, epsilon: Any = None, *, unit_mass: bool = True
+    ) -> None:
+        self.base = base
+        self.hierarchy = hierarchy
+        self.epsilon = epsilon
+        self.unit_mass = unit_mass
+
+    def _on_measures(self) -> Kernel:
+        return _with_unit_mass_off(require_kernel(self.base, "base"))
+
+    def _takes_rows(self) -> bool:
+        return False  # also arrays of leaves, and whatever a transformer takes
+
+    def _is_stationary(self) -> bool:
+        return False
+
+    def _transforms(self) -> bool:
+        return isinstance(self.hierarchy, ImageHistograms | SegmentHistograms | ContextHistograms)
+
+    def _is_open(self) -> bool:
+        return self._transforms() and not hasattr(self.hierarchy, "hierarchy_")
+
+    def _tree(self) -> Hierarchy:
+        if self._is_open():
+            raise NotFittedError(
+                f"{self.hierarchy!r} is not fitted; use GramTransformer(kernel).fit(X), or fit it"
+            )
+        return Hierarchy.parse(self.hierarchy.hierarchy_ if self._transforms() else self.hierarchy)
+
+    def _guarantee(self) -> Guarantee:
+        self._domain()
+        if not self._is_open():
+            self._tree().splits(self.epsilon)
+        _check_base(self._on_measures())
+        return core.branching_guarantee(self._on_measures()._guarantee())
+
+    def _leaves(self, samples: Samples, n_leaves: int) -> Samples:
+        """A row for each sample."""
+        data = samples.data
+        if self._transforms():
+            # The transformer is kept beside its result, so that its id cannot be reused.
+            return samples.derived(
+                ("leaves", id(self.hierarchy)),
+                lambda: (trusted(self.hierarchy.transform(data), samples.name), self.hierarchy),
+            )[0]
+        flat = samples.derived(("flat", n_leaves), lambda: _side_by_side(samples, n_leaves))
+        return samples if flat is None else flat
+
+    def _nodes(self, call: Call, tree: Hierarchy) -> tuple[list[Call], bool]:
+        """The call at each node, and whether the result is float32."""
+        call = call.mapped(lambda side: self._leaves(side, tree.n_children.count(0)))
+        require_one_order(call)
+        x, y = call.rows(self._domain())
+        widths = [side.table().values.shape[1] for side in (call.x, call.y)]
+        if len(call.x) and len(call.y) and widths[0] != widths[1]:
+            raise ValueError(
+                f"X has {widths[0]} columns and Y has {widths[1]}; build both with the same bins"
+            )
+        # A bin that comes and goes with the other samples must not change any value.
+        extra_bin = bool(x.empty_rows or y.empty_rows) and not feels_unused_bins(self.base)
+        float32 = call.float32
+
+        def measures(side: Samples, rows: core.Rows) -> list[Samples]:
+            def make() -> list[Samples]:
+                n_bytes = 32 * len(side) * len(tree.parents)
+                require_memory(n_bytes, "a row for each sample at each node", "use fewer nodes")
+                nodes = core.nested_measures(rows, tree.parents, extra_bin, call.native())
+                return [trusted(_compact(as_csr(node), side, float32), side.name) for node in nodes]
+
+            return side.derived(("nodes", rows, tuple(tree.parents), extra_bin, float32), make)
+
+        pairs = zip(measures(call.x, x), measures(call.y, y), strict=True)
+        return [call.between(*pair) for pair in pairs], float32
+
+    def _branching(
+        self,
+        call: Call,
+        *,
+        logs: bool,
+        slope: Callable[[Kernel, Call], Values] | None = None,
+    ) -> Values:
+        base, tree = self._on_measures(), self._tree()
+        nodes, float32 = self._nodes(call, tree)
+        values = [(base._log_pairs if logs else base._pairs)(node).pairs for node in nodes]
+        slopes = [slope(base, node).pairs for node in nodes] if slope else []
+        splits = tree.splits(self.epsilon)
+        return Values(core.branching(tree.parents, splits, values, slopes, logs), float32)
+
+    def _prefers_logs(self) -> bool:
+        return self.base._prefers_logs()
+
+    def _pairs(self, call: Call) -> Values:
+        if self._prefers_logs():
+            return self._log_pairs(call).exp()
+        return self._branching(call, logs=False)
+
+    def _log_pairs(self, call: Call) -> Values:
+        if self._prefers_logs():
+            return self._branching(call, logs=True)
+        return self._pairs(call).log()
+
+    def _derivative(self, name: str, call: Call) -> Values:
+        rest = name.removeprefix("base__")
+        return self._branching(call, logs=False, slope=lambda k, at: k._derivative(rest, at))
+
+    def _fitted(self, call: Call, y: Any) -> "MultiresolutionKernel":
+        ready = self
+        if self._is_open():
+            ready = self._replace(hierarchy=clone(self.hierarchy).fit(call.x.data, y))
+        tree = ready._tree()
+        root = ready._nodes(call, tree)[0][tree.parents.index(-1)]
+        return ready._replace(base=ready._on_measures()._fitted(root, y))
+
+
+def _check_base(base: Pairwise) -> None:
+    if isinstance(base, Transport):
+        raise ValueError("nodes differ in mass, which Transport cannot compare; use another base")
+    if isinstance(base, OnPrepared) and not base._takes_rows():
+        raise TypeError(f"base must compare rows of counts, which {type(base).__name__} does not")
+    for part in base._parts().values():
+        _check_base(part)
+
+
+def _compact(node: Any, source: Samples, float32: bool) -> Any:
+    """Dense where the input was, or where that takes no more memory than the indices."""
+    if isinstance(source.table().values, np.ndarray) or 2 * node.nnz >= np.prod(node.shape):
+        return node.toarray().astype(np.float32 if float32 else np.float64, copy=False)
+    return node
+
+
+def _side_by_side(samples: Samples, n_leaves: int) -> Samples | None:
+    """Samples that are matrices, with a row for each leaf, as single rows. None for others."""
+    data, name = samples.data, samples.name
+    if sparse.issparse(data) or hasattr(data, "columns") or getattr(data, "ndim", 0) == 2:
+        return None
+    items = samples.items()
+    if not items:
+        return Samples([], name) if np.ndim(data) == 3 else None
+    first = items[0]
+    nested = isinstance(first, list | tuple) and first and np.iterable(first[0])
+    if not (nested or getattr(first, "ndim", 0) == 2):
+        return None
+    leaves = [as_table(item, f"sample {i} of {name}").values for i, item in enumerate(items)]
+    for index, sample in enumerate(leaves):
+        if sample.shape != (n_leaves, leaves[0].shape[1]):
+            raise ValueError(
+                f"sample {index} of {name} has shape {sample.shape}; give it a row of "
+                f"{leaves[0].shape[1]} bins for each of the hierarchy's {n_leaves} leaves"
+            )
+    rows = [sample.reshape((1, -1)) for sample in leaves]
+    if any(map(sparse.issparse, rows)):
+        return Samples(sparse.vstack([sparse.csr_array(row) for row in rows]), name)
+    return Samples(np.vstack(rows), name)

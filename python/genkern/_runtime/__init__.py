@@ -1,0 +1,1 @@
+"""The native module, and the threads, memory and progress of this process."""

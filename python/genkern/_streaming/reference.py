@@ -1,0 +1,68 @@
+"""Samples that are prepared once and queried many times."""
+
+import copy
+from typing import Any
+
+from sklearn.base import clone
+
+from genkern._base.ask import Call
+from genkern._base.divergence import Divergence, require_divergence
+from genkern._base.kernel import Kernel
+from genkern._base.parameters import Versioned
+from genkern._estimators.base import prepared
+from genkern._input.samples import Samples
+from genkern._input.tables import FloatArray
+from genkern._streaming.lazy import LazyMatrix, require_function
+from genkern._streaming.neighbors import Neighbors, check_count, search
+
+
+class ReferenceSet(Versioned):
+    """A copy of `function` and of the samples `Y`, which keeps what the function prepares.
+
+    Logarithms, norms and indexes are built by the first query at the latest. Queries may come from
+    several threads. A pickle holds the function and the samples only.
+
+    Parameters
+    ----------
+    function : Kernel or Divergence
+    Y : samples
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> library = gk.ReferenceSet(gk.divergence.TotalVariation(), [[1, 0], [1, 1], [0, 1]])
+    >>> library([[0, 5]])
+    array([[2., 1., 0.]])
+    >>> library.nearest_neighbors([[0, 5]], n_neighbors=2)
+    (array([[0., 1.]]), array([[2, 1]]))
+    """
+
+    def __init__(self, function: Kernel | Divergence, Y: Any) -> None:
+        require_function(function)._guarantee()
+        len(Samples(Y, "Y"))  # refuses what is no collection before it is copied
+        self._function: Kernel | Divergence = clone(function)
+        self._samples = prepared(self._function, copy.deepcopy(Y), "Y")
+
+    def __len__(self) -> int:
+        return len(self._samples)
+
+    def __repr__(self) -> str:
+        return f"<ReferenceSet of {len(self):,} samples under {self._function!r}>"
+
+    def __call__(self, X: Any, *, out: Any = None) -> FloatArray:
+        """``function(X, Y)``"""
+        call = Call(Samples(X), self._samples)
+        return self._function._evaluate(self._function._pairs, call, out)
+
+    def nearest_neighbors(self, X: Any, n_neighbors: int = 5) -> Neighbors:
+        """``nearest_neighbors(function, X, Y, n_neighbors)``, if the function is a divergence."""
+        divergence = require_divergence(self._function, "function")
+        count = check_count(n_neighbors, len(self))
+        return search(LazyMatrix(divergence, Call(Samples(X), self._samples)), count)[0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**super().__getstate__(), "_samples": self._samples.data}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        super().__setstate__(state)
+        self._samples = Samples(state["_samples"], "Y", kept=True)

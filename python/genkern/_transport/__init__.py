@@ -1,0 +1,1 @@
+"""Optimal transport, and its positive definite relatives."""

@@ -1,0 +1,64 @@
+"""A kernel that remembers its base quantities."""
+
+import os
+from dataclasses import replace
+from numbers import Integral
+from typing import Any
+
+import joblib
+
+from genkern._base import checks
+from genkern._base.ask import Call
+from genkern._base.definiteness import Guarantee
+from genkern._base.kernel import Kernel
+from genkern._base.stores import DiskStore, MemoryStore, Store
+from genkern.algebra._inputs import Wrapper
+
+
+class Cached(Wrapper):
+    """`kernel`, with the matrices of its base divergences and inner products remembered.
+
+    A new bandwidth, or a new estimator on the same samples, then costs only the scalar map. Keys
+    are the content of the samples, their dtype, the parameters of the base quantity and the
+    library's version. Clones share the cache, and every call returns a new array.
+
+    Parameters
+    ----------
+    kernel : Kernel
+    memory : int, path or joblib.Memory, default=2**30
+        A number is a limit in bytes on a cache in memory, in each process. A directory is shared
+        between processes and runs, and grows until you clear it.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.Cached(gk.ChiSquaredKernel())
+    >>> X = [[1, 0], [1, 1]]
+    >>> first = k(X)
+    >>> k.set_params(kernel__t=3.0)(X).round(3)  # the divergences are not computed again
+    array([[1.   , 0.135],
+           [0.135, 1.   ]])
+    """
+
+    def __init__(self, kernel: Kernel, memory: Any = 2**30) -> None:
+        self.kernel = kernel
+        self.memory = memory
+        # Made here, so that clones taken before the first call share it.
+        self._in_memory = MemoryStore(0)
+
+    def _store(self) -> Store:
+        memory = self.memory
+        if isinstance(memory, str | os.PathLike | joblib.Memory):
+            return DiskStore(memory)
+        if isinstance(memory, float) and memory.is_integer():
+            memory = int(memory)
+        checks.instance("memory", memory, Integral, "bytes, a directory or a joblib.Memory")
+        self._in_memory.limit = checks.integer("memory", memory, low=0)
+        return self._in_memory
+
+    def _guarantee(self) -> Guarantee:
+        self._store()
+        return super()._guarantee()
+
+    def _inner(self, call: Call) -> Call:
+        return replace(call, store=self._store())

@@ -1,0 +1,18 @@
+"""Kernels between series of frames."""
+
+import genkern as gk
+from conformance.case import BOTH, Case, grid
+from conformance.cases.distribution import each
+from conformance.cases.sequence import to_float32
+
+ON_SERIES = [
+    *grid(gk.AutoregressiveKernel, order=[2], t=[2], alpha=[0.25], dual=BOTH, normalize=[False]),
+    gk.AutoregressiveKernel(),
+    gk.AutoregressiveKernel(2, base=gk.GaussianKernel(2.0)),
+]
+
+
+CASES = [
+    Case(f, each(lambda rng, i: rng.integers(-12, 12, (3 + i % 4, 2)) / 8), narrow=to_float32)
+    for f in ON_SERIES
+]
