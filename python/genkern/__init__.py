@@ -1,7 +1,7 @@
 """Kernels and divergences for data that is better modelled than vectorised."""
 
 from genkern import algebra, divergence, geometry, models, plot
-from genkern._base.ask import EmptyRowWarning
+from genkern._base.call import EmptyRowWarning
 from genkern._base.definiteness import Definiteness
 from genkern._base.kernel import Kernel
 from genkern._distribution.bayesian import MutualInformationKernel, PosteriorProductKernel

@@ -28,7 +28,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._base.ask import Call, EmptyRowWarning
+from genkern._base.call import Call, EmptyRowWarning
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import Pairwise
@@ -37,7 +37,7 @@ from genkern._features.nystroem import CANDIDATES, Nystroem
 from genkern._input.samples import Samples
 from genkern._runtime.config import config_context
 from genkern._runtime.native import core
-from genkern._scale import tasks
+from genkern._streaming import tasks
 from genkern._streaming.lazy import require_function
 from genkern._streaming.neighbors import check_count
 from genkern._streaming.partitions import Partitions, partitioned

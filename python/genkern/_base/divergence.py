@@ -3,7 +3,7 @@
 from numbers import Real
 from typing import Any
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.kernel import Kernel, checked
 from genkern._base.pairwise import Pairwise
 from genkern._input.tables import FloatArray

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 import numpy as np
 from sklearn.gaussian_process import kernels as gp
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.pairwise import Pairwise
 from genkern._base.stores import MemoryStore
 from genkern._base.values import Values

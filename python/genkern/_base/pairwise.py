@@ -8,13 +8,14 @@ from typing import Any, TypeVar
 from sklearn.gaussian_process.kernels import Hyperparameter
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness, Guarantee
 from genkern._base.parameters import Parameters
 from genkern._base.values import Values
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 
 _Self = TypeVar("_Self", bound="Pairwise")
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from typing import Any, NamedTuple
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import Pairwise

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse, special
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._distribution.fit import PRIORS

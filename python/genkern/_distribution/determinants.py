@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.prepared import LogOnPrepared, Prepared

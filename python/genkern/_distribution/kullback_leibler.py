@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness, Diagonal, Guarantee, guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.pairwise import BOUNDS, Bounds

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._input.alphabet import Alphabet
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory

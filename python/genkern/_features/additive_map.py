@@ -8,13 +8,14 @@ from scipy import sparse
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._estimators.base import OnSamples
 from genkern._histogram.base import domain_for
 from genkern._histogram.divergences import TotalVariation
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 
 _KINDS = ("js", "chi2", "intersection", "hellinger")
 

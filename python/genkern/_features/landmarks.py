@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness
 from genkern._base.kernel import Kernel
 from genkern._input.samples import Samples

@@ -17,7 +17,7 @@ from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._estimators.base import WithReference, prepared
@@ -28,6 +28,7 @@ from genkern._input.tables import FloatArray
 from genkern._runtime.config import config_context
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 
 CANDIDATES = "the subset drawn from X"
 _PROBES = 300

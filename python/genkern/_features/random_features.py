@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._estimators.base import OnSamples
 from genkern._features.additive_map import bin_features, check_order
@@ -19,6 +19,7 @@ from genkern._input.tables import FloatArray
 from genkern._runtime.config import config_context
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 from genkern._vector.coordinatewise import GammaKernel, LevyKernel
 
 _STRIP_VALUES = 2**21

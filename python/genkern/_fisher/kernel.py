@@ -3,7 +3,7 @@
 from typing import Any
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE, Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import BOUNDS, Bounds

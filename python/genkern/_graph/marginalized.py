@@ -8,7 +8,7 @@ import joblib
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise

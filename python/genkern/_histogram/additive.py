@@ -3,7 +3,7 @@
 import math
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.values import Values

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.values import Values

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._histogram.base import domain_for
 from genkern._input.tables import as_floats
 from genkern._runtime.native import core

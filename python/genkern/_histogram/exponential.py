@@ -1,7 +1,7 @@
 """Histogram kernels that are a function of one divergence."""
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel

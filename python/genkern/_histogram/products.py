@@ -1,7 +1,7 @@
 """Probability product kernels between histograms, and between the multinomials that they define."""
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel, LogKernel
 from genkern._base.pairwise import Bounds

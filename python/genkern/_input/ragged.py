@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats
 from genkern._runtime.native import core

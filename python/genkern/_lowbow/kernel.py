@@ -4,7 +4,7 @@ from abc import abstractmethod
 from itertools import chain
 from typing import Any, TypeVar
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel, require_kernel

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import entr
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.values import Values
 from genkern._input.derived import trusted
 from genkern._input.samples import Samples

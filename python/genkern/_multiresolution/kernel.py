@@ -8,7 +8,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import Pairwise

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from genkern._base.ask import Call, EmptyRowWarning
+from genkern._base.call import Call, EmptyRowWarning
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
 from genkern._base.stores import MemoryStore

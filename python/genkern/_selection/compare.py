@@ -19,7 +19,6 @@ from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
-from genkern._base.ask import progress_bar
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
 from genkern._estimators.ridge import positive_grid
@@ -34,6 +33,7 @@ from genkern._input.targets import (
 )
 from genkern._runtime.config import config_context
 from genkern._runtime.memory import require_memory
+from genkern._runtime.progress import progress_bar
 from genkern._selection.alignment import alignment
 from genkern._selection.bandwidths import BandwidthSearch
 from genkern._selection.comparison import Comparison, ComparisonRow

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.prepared import LogOnPrepared, OnPrepared, Prepared

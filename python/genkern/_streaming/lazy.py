@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._base.pairwise import Pairwise
 from genkern._base.values import Values
 from genkern._input.samples import Samples
@@ -15,6 +15,7 @@ from genkern._input.tables import FloatArray
 from genkern._runtime.config import config_context
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 
 Advance = Callable[[int, int], None] | None
 _TILE = 256

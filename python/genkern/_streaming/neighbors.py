@@ -8,12 +8,13 @@ from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._estimators.base import WithReference
 from genkern._input.tables import FloatArray
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 from genkern._streaming.lazy import LazyMatrix
 
 Neighbors = tuple[FloatArray, NDArray[np.int64]]

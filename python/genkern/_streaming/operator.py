@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
 from genkern._base import checks
-from genkern._base.ask import Call, progress_bar
+from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._input.tables import as_floats
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
 from genkern._streaming.lazy import LazyMatrix
 
 

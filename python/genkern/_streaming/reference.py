@@ -5,7 +5,7 @@ from typing import Any
 
 from sklearn.base import clone
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel
 from genkern._base.parameters import Versioned

@@ -18,7 +18,7 @@ from typing import Any, BinaryIO
 import joblib
 import numpy as np
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise

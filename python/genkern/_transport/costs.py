@@ -7,7 +7,7 @@ import joblib
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.values import Values
 from genkern._input.tables import as_floats
 from genkern._runtime.native import core

@@ -7,14 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern._structured import simplex
+from genkern._transport import general_cost
 from genkern._transport.costs import cost_matrix, finite_array, on_rows, require_one_order
 
 
@@ -128,12 +128,12 @@ class Transport(OnCounts, Divergence):
         cost, symmetric = self._cost(), self._guarantee().symmetric
 
         def make() -> Values:
-            matrix = simplex.distances(call, cost, self._domain(), symmetric)
+            matrix = general_cost.distances(call, cost, self._domain(), symmetric)
             return Values(core.stored(matrix), call.float32)
 
         def key() -> object:
             digests = call.x.table_digest(), call.y.table_digest()
-            return "simplex", self._domain().name, joblib.hash(cost, "sha1"), digests
+            return "general cost", self._domain().name, joblib.hash(cost, "sha1"), digests
 
         return call.base(make, key, symmetric=symmetric)
 

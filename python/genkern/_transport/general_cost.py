@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._input.tables import Table
 from genkern._runtime import config
 from genkern._runtime.memory import require_memory

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import LogKernel
 from genkern._base.values import Values
@@ -29,7 +29,7 @@ def _symmetric_cost(value: Any) -> NDArray[np.float64]:
     return cost
 
 
-class _TableSum(LogKernel):
+class _PlanSum(LogKernel):
     _permanent: ClassVar[bool] = False
 
     def __init__(
@@ -57,7 +57,7 @@ class _TableSum(LogKernel):
         return on_rows(call, core.log_table_sum, core.Domain.measure, *self._weights(), *options)
 
 
-class GeneratingFunctionKernel(_TableSum):
+class GeneratingFunctionKernel(_PlanSum):
     """The sum of ``exp(-t <F, cost>)`` over the integer tables ``F`` with the two rows as margins.
 
     It is 0 between different totals, and positive definite if ``exp(-t cost)`` is positive
@@ -80,7 +80,7 @@ class GeneratingFunctionKernel(_TableSum):
     """
 
 
-class PermanentKernel(_TableSum):
+class PermanentKernel(_PlanSum):
     """The permanent of ``exp(-t cost)`` between the points that two rows count (Cuturi 2007).
 
     Its parameters, limits and definiteness are those of `GeneratingFunctionKernel`.
@@ -89,7 +89,7 @@ class PermanentKernel(_TableSum):
     _permanent = True
 
 
-class TableVolumeKernel(_TableSum):
+class TableVolumeKernel(_PlanSum):
     """The number of integer tables with the two rows as margins. Positive definite (Cuturi 2012).
 
     Its parameters and limits are those of `GeneratingFunctionKernel`.

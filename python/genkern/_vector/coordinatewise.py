@@ -3,7 +3,7 @@
 import math
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import BOUNDS, Bounds

@@ -1,7 +1,7 @@
 """Kernels of the inner product and of the Euclidean distance."""
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, POSITIVE, Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel

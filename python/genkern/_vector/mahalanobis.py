@@ -7,7 +7,7 @@ import numpy as np
 from scipy import linalg
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.pairwise import BOUNDS, Bounds

@@ -3,7 +3,7 @@
 import math
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel, require_kernel

@@ -8,7 +8,7 @@ from typing import Any
 import joblib
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.stores import DiskStore, MemoryStore, Store

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Diagonal, Guarantee
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import LogKernel

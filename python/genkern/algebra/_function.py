@@ -9,7 +9,7 @@ import cloudpickle
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness, Guarantee, guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.values import Values

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel, LogKernel, require_kernel
 from genkern._base.values import Values

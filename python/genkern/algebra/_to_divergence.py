@@ -1,6 +1,6 @@
 """Divergences from a kernel or from another divergence."""
 
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Diagonal, Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel

@@ -9,7 +9,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._base.ask import Call
+from genkern._base.call import Call
 from genkern._input.point_sets import holds_sets, read_observations, read_sets
 from genkern._input.ragged import as_samples
 from genkern._input.samples import Samples
