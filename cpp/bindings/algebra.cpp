@@ -50,7 +50,7 @@ void bind_closure(py::module_& module) {
 
 }  // namespace
 
-const Bindings bindings([](py::module_& module) {
+const Bindings algebra_bindings([](py::module_& module) {
   bind_closure(module);
   module.def("stored", &stored);
   define(module, "affine", detail::affine_of);

@@ -1,12 +1,11 @@
 #include <pybind11/eigen.h>
 
 #include "binding.hpp"
-#include "genkern/distribution/autoregressive.hpp"
-#include "genkern/distribution/conjugate.hpp"
-#include "genkern/distribution/count_products.hpp"
-#include "genkern/distribution/gaussian.hpp"
-#include "genkern/distribution/latent_product.hpp"
-#include "genkern/distribution/pooled_determinant.hpp"
+#include "genkern/distribution/detail/conjugate.hpp"
+#include "genkern/distribution/detail/count_products.hpp"
+#include "genkern/distribution/detail/gaussian.hpp"
+#include "genkern/distribution/detail/latent_product.hpp"
+#include "genkern/distribution/detail/pooled_determinant.hpp"
 
 namespace genkern::binding {
 namespace {
@@ -23,7 +22,7 @@ double cumulant(Family family, const std::vector<double>& theta) {
   return detail::cumulant(family, theta.data(), static_cast<Index>(theta.size()));
 }
 
-const Bindings bindings([](py::module_& module) {
+const Bindings distribution_bindings([](py::module_& module) {
   py::enum_<Family>(module, "Family", py::module_local())
       .value("bernoulli", Family::bernoulli)
       .value("multinomial", Family::multinomial)
@@ -47,7 +46,6 @@ const Bindings bindings([](py::module_& module) {
   define(module, "log_dirichlet_multinomial", detail::log_dirichlet_multinomial);
   define(module, "log_normal_evidence", detail::log_normal_evidence);
   define(module, "log_wishart_evidence", detail::log_wishart_evidence);
-  define(module, "autoregressive_exponent", detail::autoregressive_exponent);
   define(module, "scaled_sets", detail::scaled_sets);
   define(module, "pooled_log_determinant", detail::pooled_log_determinant);
   define(module, "latent_models", detail::latent_models);

@@ -85,7 +85,7 @@ void fill(const Handle<Pairs>& pairs, const py::array& out, bool symmetric, bool
 
 }  // namespace
 
-const Bindings bindings([](py::module_& module) {
+const Bindings driver_bindings([](py::module_& module) {
 #if __has_include(<pthread.h>)
   pthread_atfork(nullptr, nullptr, [] { serial = true; });
 #endif

@@ -11,7 +11,7 @@
 
 namespace genkern::binding {
 
-const Bindings bindings([](py::module_& module) {
+const Bindings histogram_bindings([](py::module_& module) {
   define(module, "jensen_shannon", detail::jensen_shannon);
   define(module, "midpoint_entropy", detail::midpoint_entropy);
   define(module, "kullback_leibler", detail::kullback_leibler);

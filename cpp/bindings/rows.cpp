@@ -65,7 +65,7 @@ detail::RowsPtr keep_rows(const Matrix& matrix, Domain domain, double smoothing,
 
 }  // namespace
 
-const Bindings bindings([](py::module_& module) {
+const Bindings rows_bindings([](py::module_& module) {
   py::enum_<Domain>(module, "Domain", py::module_local())
       .value("vector", Domain::vector)
       .value("measure", Domain::measure)

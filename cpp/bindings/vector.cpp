@@ -4,7 +4,7 @@
 
 namespace genkern::binding {
 
-const Bindings bindings([](py::module_& module) {
+const Bindings vector_bindings([](py::module_& module) {
   define(module, "squared_euclidean", detail::squared_euclidean);
   define(module, "all_subsets_deficit", detail::all_subsets_deficit);
   define(module, "gamma_exponent", detail::gamma_exponent);

@@ -1,11 +1,11 @@
 // Kernels between distributions and point sets from C++ alone. The values are those of golden.json.
 #include "expect.hpp"
-#include "genkern/distribution/determinant_kernels.hpp"
+#include "genkern/distribution/generalized_variance.hpp"
 #include "genkern/distribution/kullback_leibler.hpp"
 #include "genkern/distribution/mutual_information.hpp"
 #include "genkern/distribution/product_kernels.hpp"
+#include "genkern/fisher/fisher.hpp"
 #include "genkern/gram.hpp"
-#include "genkern/sequence/fisher.hpp"
 #include "genkern/sequence/gaussian_hmm.hpp"
 
 using namespace genkern;
@@ -129,13 +129,6 @@ void determinants() {
                gram(InverseGeneralizedVarianceKernel{1, 0.5, LinearKernel{}}, clouds)(0, 1));
   EXPECT(!InverseGeneralizedVarianceKernel{1, 0.1}.guarantee().positive());
   EXPECT_REFUSED(gram(plain, Sets{MatrixXd(0, 2)}));
-
-  const Sets series{MatrixXd{{1, 0}, {0.5, 1}, {-0.2, 0.3}, {0.4, -1}, {0, 0.6}},
-                    MatrixXd{{0, 1}, {1, 1}, {1.5, -0.5}, {0.2, 0.1}}};
-  EXPECT_CLOSE(std::exp(-2.07982915495095),
-               gram(AutoregressiveKernel{2, 1, 0.5, false}, series)(0, 1));
-  EXPECT_REFUSED(gram(AutoregressiveKernel{4}, series));
-  EXPECT_MESSAGE("sample 0 of X has 5 steps", gram(AutoregressiveKernel{1 << 20}, series));
 }
 
 void containers() {

@@ -32,13 +32,14 @@ int main() {
   by_row.reserve(Eigen::VectorXi::Constant(4, 2));
   EXPECT(!by_row.isCompressed() && is_like(X, by_row));
 
-  const Index far = Index{1} << 50;
+  const Index distant = Index{1} << 50;
   const Index offsets[]{0, 3, 5};
-  const Index columns[]{far, 0, far, 0, far};
+  const Index columns[]{distant, 0, distant, 0, distant};
   const double values[]{1, 2, 3, 5, 7};
-  const Compressed repeated(2, far + 1, 5, offsets, columns, values);
+  const Compressed repeated(2, distant + 1, 5, offsets, columns, values);
   EXPECT(gram(LinearKernel{}, repeated) == Eigen::MatrixXd{{20, 38}, {38, 74}});
-  EXPECT_MESSAGE("corrupt", gram(LinearKernel{}, Compressed(2, far, 5, offsets, columns, values)));
+  EXPECT_MESSAGE("corrupt",
+                 gram(LinearKernel{}, Compressed(2, distant, 5, offsets, columns, values)));
 
   // Bins from nearly full to rare, over two blocks of the inverted index.
   Eigen::MatrixXd counts = Eigen::MatrixXd::Zero(1037, 200);

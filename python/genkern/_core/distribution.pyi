@@ -3,7 +3,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from genkern._core.driver import Pairs, Request, Rows
+from genkern._core.driver import Pairs, Request
+from genkern._core.rows import Rows
 
 largest_pooled_set: int
 
@@ -56,9 +57,6 @@ def log_wishart_evidence(
     nu: float,
     log_determinant: float,
     /,
-) -> Pairs: ...
-def autoregressive_exponent(
-    x: Records, y: Records, request: Request, lags: int, d: int, alpha: float, /
 ) -> Pairs: ...
 def log_dirichlet_multinomial(
     x: Rows, y: Rows, request: Request, alpha: list[float], /

@@ -1,4 +1,5 @@
-from genkern._core.driver import Pairs, Request, Rows
+from genkern._core.driver import Pairs, Request
+from genkern._core.rows import Rows
 
 many_trials: int
 

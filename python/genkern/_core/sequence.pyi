@@ -1,12 +1,12 @@
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from genkern._core.driver import Pairs, Request
 
-_Matrix = NDArray[np.float64]
-_Array = NDArray[Any]
+_Array: TypeAlias = NDArray[Any]
+_Matrix: TypeAlias = NDArray[np.float64]
 
 class Sequences:
     @staticmethod
@@ -34,7 +34,6 @@ def gaussian_hmm(
 def hmm_parameters(model: Hmm, /) -> list[_Matrix]: ...
 def hmm_log_likelihoods(model: Hmm, x: Sequences, request: Request, /) -> list[float]: ...
 def hmm_posteriors(model: Hmm, x: Sequences, request: Request, /) -> _Matrix: ...
-def hmm_fisher_scores(model: Hmm, x: Sequences, request: Request, /) -> _Matrix: ...
 def baum_welch_step(
     model: Hmm, x: Sequences, pseudocount: float, floors: list[float], request: Request, /
 ) -> tuple[Hmm, float]: ...
@@ -63,14 +62,3 @@ def log_inner_product(x: LogFeatures, y: LogFeatures, request: Request, /) -> Pa
 def segment(
     x: Sequences, max_cuts: int, min_length: int, min_gain: float, request: Request, /
 ) -> list[tuple[int, float]]: ...
-def mixture_scores(
-    weights: _Array,
-    means: _Array,
-    variances: _Array,
-    full: bool,
-    sets: Sequences,
-    counts: list[float],
-    scores: bool,
-    request: Request,
-    /,
-) -> _Matrix: ...

@@ -86,7 +86,7 @@ class Combined final : public Pairs {
   static Shape common_tile(Shape a, Shape b) {
     const Index a_area = a.rows * a.cols;
     const Index b_area = b.rows * b.cols;
-    if (std::min(a_area, b_area) < 2000) return a_area <= b_area ? a : b;
+    if ((std::min)(a_area, b_area) < 2000) return a_area <= b_area ? a : b;
     return a.cols >= b.cols ? a : b;
   }
 

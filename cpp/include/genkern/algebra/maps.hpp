@@ -47,7 +47,7 @@ inline PairsPtr log1p_of(PairsPtr base) {
 
 inline PairsPtr clamp_of(PairsPtr base, double low, double high) {
   return transform(std::move(base), [=](Doubles v) {
-    return min(splat<Doubles>(high), max(splat<Doubles>(low), v));
+    return minimum(splat<Doubles>(high), maximum(splat<Doubles>(low), v));
   });
 }
 

@@ -52,7 +52,7 @@ Matrix as_matrix(const Eigen::DenseBase<Derived>& samples) {
   using T = PrecisionOf<Derived>;
   using Copy = Eigen::Matrix<T, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
   const auto copy = std::make_shared<Copy>(samples.derived().template cast<T>());
-  return {copy->rows(), copy->cols(), is_single<T>, copy->data(), nullptr, nullptr, copy};
+  return {copy->rows(), copy->cols(), is_float32<T>, copy->data(), nullptr, nullptr, copy};
 }
 
 /// Sorts each row and adds up repeated entries. Eigen's own conversions need memory for each
@@ -101,7 +101,7 @@ Matrix as_matrix(const Eigen::SparseCompressedBase<Derived>& samples) {
     }
     offsets[i + 1] = static_cast<Index>(copy->values.size());
   }
-  const Matrix matrix{samples.rows(), samples.cols(),       is_single<T>, copy->values.data(),
+  const Matrix matrix{samples.rows(), samples.cols(),       is_float32<T>, copy->values.data(),
                       offsets.data(), copy->columns.data(), copy};
   check_structure(matrix, offsets.back(), "a sparse matrix");
   return matrix;
@@ -129,7 +129,7 @@ Matrix as_matrix(const Samples& samples) {
     for (const auto value : row) copy->push_back(static_cast<T>(value));
     ++i;
   }
-  return {rows, cols, is_single<T>, copy->data(), nullptr, nullptr, copy};
+  return {rows, cols, is_float32<T>, copy->data(), nullptr, nullptr, copy};
 }
 
 template <class Samples>

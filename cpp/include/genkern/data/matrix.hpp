@@ -12,7 +12,7 @@ struct Matrix {
   Index rows = 0;
   Index cols = 0;
   /// Whether the values are float rather than double.
-  bool single = false;
+  bool float32 = false;
   const void* values = nullptr;
   /// Null if dense; else row i holds entries offsets[i], ..., offsets[i + 1] - 1.
   const Index* offsets = nullptr;
@@ -32,7 +32,7 @@ struct Matrix {
   template <class Visit>
   void visit_row(Index row, const Visit& visit) const {
     const Range range = entries(row);
-    if (single) {
+    if (float32) {
       visit(static_cast<const float*>(values) + range.begin, range.size());
     } else {
       visit(static_cast<const double*>(values) + range.begin, range.size());

@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "genkern/data/kept.hpp"
 #include "genkern/data/matrix.hpp"
 #include "genkern/detail/elementary.hpp"
 #include "genkern/detail/parallel.hpp"
-#include "genkern/scale/kept.hpp"
 
 namespace genkern::detail {
 
@@ -35,7 +35,7 @@ class Rows {
         summaries_[static_cast<std::size_t>(i)] = summarise(values, count, worker);
       });
     });
-    single_ = matrix_.single;
+    float32_ = matrix_.float32;
     for (Index i = 0; i < size(); ++i) {
       const double total = summary(i).total;
       if (!(total <= largest_total())) refuse(i, name);
@@ -43,8 +43,8 @@ class Rows {
       nonzeros_ += nonzeros(i);
       // Squares of such values would leave the range of a float.
       const bool extreme = total > 1e10 || (total > 0 && total < 1e-10);
-      if (extreme && domain != Domain::histogram) single_ = false;
-      if (smoothing > 0 && smoothing < 1e-30 * divisor(i)) single_ = false;
+      if (extreme && domain != Domain::histogram) float32_ = false;
+      if (smoothing > 0 && smoothing < 1e-30 * divisor(i)) float32_ = false;
     }
   }
 
@@ -54,7 +54,7 @@ class Rows {
   Index size() const { return matrix_.rows; }
   Index bins() const { return matrix_.cols; }
   /// Whether float arithmetic will do.
-  bool single() const { return single_; }
+  bool float32() const { return float32_; }
   const std::vector<Index>& empty_rows() const { return empty_rows_; }
   bool is_empty(Index i) const { return domain_ == Domain::histogram && summary(i).total == 0; }
   Index nonzeros() const { return nonzeros_; }
@@ -100,7 +100,7 @@ class Rows {
     matrix_.visit_row(i, [&](const auto* values, Index count) {
       Index left = nonzeros(i);  // never more, even if another thread writes to the input
       for (Index first = 0; first < count; first += stretch) {
-        const Index last = std::min(count, first + stretch);
+        const Index last = (std::min)(count, first + stretch);
         for (Index k = first; k < last && left > 0; ++k) {
           if (values[k] == 0) continue;
           visit(matrix_.column(i, k), static_cast<double>(values[k]));
@@ -123,7 +123,7 @@ class Rows {
   const Summary& summary(Index i) const { return summaries_[static_cast<std::size_t>(i)]; }
 
   double largest_total() const {
-    if (domain_ == Domain::histogram) return std::numeric_limits<double>::max();
+    if (domain_ == Domain::histogram) return (std::numeric_limits<double>::max)();
     return domain_ == Domain::measure ? 1e300 : 1e150;
   }
 
@@ -134,11 +134,11 @@ class Rows {
     Doubles least{};
     Doubles nonzeros{};
     for (Index first = 0; first < count; first += stretch) {
-      const Index last = std::min(count, first + stretch);
+      const Index last = (std::min)(count, first + stretch);
       for (Index k = first; k < last; k += lanes<double>) {
         const Doubles v = load_first<double>(values + k, last - k);
         sum.add(abs(v));
-        least = min(v, least);
+        least = minimum(v, least);
         nonzeros += v != 0 ? splat<Doubles>(1) : Doubles{};
       }
       worker.spend(last - first);
@@ -183,7 +183,7 @@ class Rows {
   std::vector<Summary> summaries_;
   std::vector<Index> empty_rows_;
   Index nonzeros_ = 0;
-  bool single_ = false;
+  bool float32_ = false;
 };
 
 using RowsPtr = std::shared_ptr<const Rows>;

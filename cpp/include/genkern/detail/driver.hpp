@@ -33,7 +33,7 @@ struct Tile {
 /// Refuses NaN, and values too large for T.
 template <class T>
 void check_values(const Tile& tile, bool allow_infinite) {
-  constexpr auto largest = static_cast<double>(std::numeric_limits<T>::max());
+  constexpr auto largest = static_cast<double>((std::numeric_limits<T>::max)());
   const Index count = tile.rows.size() * tile.cols.size();
   auto in_range = Doubles{} == 0;
   Index k = 0;
@@ -51,7 +51,7 @@ void check_values(const Tile& tile, bool allow_infinite) {
            "data ",
            "that is far from the origin");
     }
-    fail("entry (", i, ", ", j, ") overflows ", is_single<T> ? "float32" : "float64",
+    fail("entry (", i, ", ", j, ") overflows ", is_float32<T> ? "float32" : "float64",
          "; rescale the data, normalise the kernel, or ask for its logarithm");
   }
 }
@@ -87,8 +87,8 @@ template <class T, class Consume>
 void visit_tile(const Pairs& pairs, Range rows, Range cols, Traversal traversal, Progress& progress,
                 Worker& worker, const Consume& consume) {
   if (traversal.symmetric) {
-    cols.begin = std::max(cols.begin, rows.begin);
-    rows.end = std::min(rows.end, cols.end);
+    cols.begin = (std::max)(cols.begin, rows.begin);
+    rows.end = (std::min)(rows.end, cols.end);
     if (cols.size() <= 0) return;
   }
   const Index area = rows.size() * cols.size();
@@ -121,7 +121,7 @@ void for_each_tile(const Pairs& pairs, Range strip, Traversal traversal, const E
   // Tiles go down the columns, so that the prepared columns stay in cache.
   parallel_for(down * across, progress.watched(), [&](Index k, Worker& worker) {
     Range rows = piece(top + k % down, tile.rows, strip.end);
-    rows.begin = std::max(rows.begin, strip.begin);
+    rows.begin = (std::max)(rows.begin, strip.begin);
     const Range cols = piece(k / down, tile.cols, shape.cols);
     visit_tile<T>(pairs, rows, cols, traversal, progress, worker, consume);
   });
@@ -164,12 +164,12 @@ void fill(const Pairs& pairs, Range strip, Output<T> out, Traversal traversal,
     const Range rows = tile.rows;
     const Range cols = tile.cols;
     for (Index i = rows.begin; i < rows.end; ++i) {
-      const Index j = traversal.symmetric ? std::max(cols.begin, i) : cols.begin;
+      const Index j = traversal.symmetric ? (std::max)(cols.begin, i) : cols.begin;
       copy_line(&tile(i, j), 1, at(i, j), out.col_stride, cols.end - j);
     }
     for (Index j = cols.begin; traversal.symmetric && j < cols.end; ++j) {
       copy_line(&tile(rows.begin, j), cols.size(), at(j, rows.begin), out.col_stride,
-                std::min(rows.end, j) - rows.begin);
+                (std::min)(rows.end, j) - rows.begin);
     }
   });
 }

@@ -24,7 +24,7 @@ GENKERN_INLINE Numeric<V> polynomial([[maybe_unused]] V x, double c0, Rest... re
 /// log2((1 + z) / (1 - z)) / z as a function of z^2, for |z| <= 3 - 2 sqrt(2).
 template <class V>
 GENKERN_INLINE V log2_series(V z2) {
-  if constexpr (is_single<V>) {
+  if constexpr (is_float32<V>) {
     return polynomial(z2, 2.8853904220650906, 0.961588904441001, 0.5957615243325441);
   } else {
     return polynomial(z2, 2.885390081777927, 0.9617966939243335, 0.5770780172467822,
@@ -58,7 +58,7 @@ GENKERN_INLINE V log2_quick(V x) {
   const V power = bit_cast<V>(bits(x) & bits(Limits<V>::infinity()));
   const V z =
       (x - power * splat<V>(1.4142135623730951)) / (x - power * splat<V>(-1.4142135623730951));
-  if constexpr (is_single<V>) {
+  if constexpr (is_float32<V>) {
     return z * log2_series(z * z) + (bits_as_number(power) * 0x1p-23F - 126.5F);
   } else {
     // 2^51 has a half as its last place, so twice the exponent goes into its low bits.
@@ -72,11 +72,11 @@ GENKERN_INLINE V log2_quick(V x) {
 
 template <class V>
 GENKERN_INLINE V log(V x) {
-  const auto subnormal = x < Limits<V>::min();
+  const auto subnormal = x < (Limits<V>::min)();
   const V binary = log2_normal(subnormal ? x * splat<V>(0x1p60) : x);
   const V finite = (subnormal ? binary - 60 : binary) * splat<V>(ln2);
   const V special = x == 0 ? splat<V>(-infinity) : x > 0 ? x : splat<V>(not_a_number);
-  return ((x > 0) & (x <= Limits<V>::max())) ? finite : special;
+  return ((x > 0) & (x <= (Limits<V>::max)())) ? finite : special;
 }
 
 /// x log x, with 0 at 0.
@@ -112,10 +112,10 @@ GENKERN_INLINE V expm1_small(V r) {
 
 template <class V>
 GENKERN_INLINE Numeric<V> exp(V x) {
-  static_assert(!is_single<V>);
+  static_assert(!is_float32<V>);
   constexpr double rounder = 0x1.8p52 + 1023;  // leaves a biased exponent in the low bits
   const auto underflows = x < -746;            // masked, as subnormal arithmetic is slow
-  x = underflows ? V{} : min(splat<V>(710), x);
+  x = underflows ? V{} : minimum(splat<V>(710), x);
   const V n = (x * 1.4426950408889634 + rounder) - rounder;
   const V r = (x - n * 0x1.62e42feep-1) - n * 0x1.a39ef35793c76p-33;
   // 2^n in two factors reaches both the subnormals and infinity.

@@ -43,7 +43,7 @@ inline void parallel_for(Index count, const Execution& execution,
         ++finished;
       }
       // Only the caller can notice an interrupt, so it must not wait at OpenMP's barrier.
-      for (int spins = 0; is_caller && finished < count; spins = std::min(spins + 1, 4000)) {
+      for (int spins = 0; is_caller && finished < count; spins = (std::min)(spins + 1, 4000)) {
         worker.poll();
         if (spins < 4000) {
           std::this_thread::yield();

@@ -9,7 +9,8 @@
 #include <limits>
 #include <type_traits>
 
-#if defined(__GNUC__) && !defined(GENKERN_SCALAR)
+// clang-cl has the vector extensions, but does not define __GNUC__.
+#if (defined(__GNUC__) || defined(__clang__)) && !defined(GENKERN_SCALAR)
 #define GENKERN_VECTORS 1
 #define GENKERN_INLINE inline __attribute__((always_inline))
 #define GENKERN_INLINE_LAMBDA __attribute__((always_inline))
@@ -46,11 +47,11 @@ template <class V>
 using ScalarOf =
     std::conditional_t<std::is_same_v<V, float> || std::is_same_v<V, Pack<float>>, float, double>;
 template <class V>
-inline constexpr bool is_single = std::is_same_v<ScalarOf<V>, float>;
+inline constexpr bool is_float32 = std::is_same_v<ScalarOf<V>, float>;
 template <class V>
 using Limits = std::numeric_limits<ScalarOf<V>>;
 template <class V>
-using WordOf = std::conditional_t<is_single<V>, std::uint32_t, std::uint64_t>;
+using WordOf = std::conditional_t<is_float32<V>, std::uint32_t, std::uint64_t>;
 template <class V>
 using BitsOf = std::conditional_t<std::is_arithmetic_v<V>, WordOf<V>, Pack<WordOf<V>>>;
 template <class T>
@@ -149,7 +150,7 @@ GENKERN_INLINE ScalarOf<V> sum_lanes(V v) {
   typename PackOf<T, 16>::type half[sizeof(V) / 16];
   std::memcpy(half, &v, sizeof v);
   if constexpr (sizeof(V) == 32) half[0] += half[1];
-  if constexpr (is_single<V>) {
+  if constexpr (is_float32<V>) {
     return (half[0][0] + half[0][2]) + (half[0][1] + half[0][3]);
   } else {
     return half[0][0] + half[0][1];
@@ -176,11 +177,11 @@ GENKERN_INLINE bool any(Mask mask) {
 
 // Both return their second argument when either is NaN.
 template <class V>
-GENKERN_INLINE V min(V a, V b) {
+GENKERN_INLINE V minimum(V a, V b) {
   return a < b ? a : b;
 }
 template <class V>
-GENKERN_INLINE V max(V a, V b) {
+GENKERN_INLINE V maximum(V a, V b) {
   return a > b ? a : b;
 }
 
@@ -202,7 +203,7 @@ GENKERN_INLINE V sqrt(V v) {
 /// A denominator for quotients that are 0/0 on empty bins, and should be 0 there.
 template <class V>
 GENKERN_INLINE V nonzero(V v) {
-  return max(v, splat<V>(Limits<V>::min()));
+  return maximum(v, splat<V>((Limits<V>::min)()));
 }
 
 }  // namespace genkern::detail

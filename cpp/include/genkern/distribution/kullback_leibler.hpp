@@ -4,8 +4,8 @@
 
 #include "genkern/algebra/defined_by.hpp"
 #include "genkern/algebra/exponential.hpp"
-#include "genkern/distribution/gaussian.hpp"
-#include "genkern/distribution/model_records.hpp"
+#include "genkern/distribution/detail/gaussian.hpp"
+#include "genkern/distribution/detail/model_records.hpp"
 
 namespace genkern {
 

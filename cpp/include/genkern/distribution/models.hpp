@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "genkern/data/point_sets.hpp"
-#include "genkern/distribution/mixture_scores.hpp"
+#include "genkern/distribution/detail/mixture_scores.hpp"
 
 namespace genkern {
 

@@ -6,8 +6,8 @@
 
 #include "genkern/algebra/from_logs.hpp"
 #include "genkern/data/eigen.hpp"
-#include "genkern/distribution/conjugate.hpp"
-#include "genkern/distribution/model_records.hpp"
+#include "genkern/distribution/detail/conjugate.hpp"
+#include "genkern/distribution/detail/model_records.hpp"
 
 namespace genkern {
 

@@ -5,11 +5,11 @@
 #include <vector>
 
 #include "genkern/algebra/from_logs.hpp"
-#include "genkern/distribution/count_products.hpp"
-#include "genkern/distribution/gaussian.hpp"
-#include "genkern/distribution/latent_product.hpp"
-#include "genkern/distribution/model_records.hpp"
-#include "genkern/engine/log_inner_product.hpp"
+#include "genkern/distribution/detail/count_products.hpp"
+#include "genkern/distribution/detail/gaussian.hpp"
+#include "genkern/distribution/detail/latent_product.hpp"
+#include "genkern/distribution/detail/model_records.hpp"
+#include "genkern/histogram/detail/log_inner_product.hpp"
 #include "genkern/sequence/hidden_markov_model.hpp"
 
 namespace genkern {

@@ -145,9 +145,9 @@ class DensePairs final : public Pairs {
       for (Index j = 0; j < width; ++j) {
         values[j] = (x_alone + y_alone[j]) + Term::cross_weight * values[j];
         const double threshold = x_threshold + (Term::directed ? 0 : y_threshold[j]);
-        const bool small = !(std::abs(values[j]) >= threshold);
-        doubtful[j] = small;
-        found |= static_cast<unsigned char>(small);
+        const bool tiny = !(std::abs(values[j]) >= threshold);
+        doubtful[j] = tiny;
+        found |= static_cast<unsigned char>(tiny);
       }
     }
     return found != 0;
@@ -162,9 +162,9 @@ class DensePairs final : public Pairs {
 
 template <class Term>
 PairsPtr dense_pairs(const Term& term, const RowsPtr& x, const RowsPtr& y, const Request& request,
-                     [[maybe_unused]] bool allows_single = true) {
-  if constexpr (Term::allows_single) {
-    if (allows_single && x->single() && y->single()) {
+                     [[maybe_unused]] bool allows_float32 = true) {
+  if constexpr (Term::allows_float32) {
+    if (allows_float32 && x->float32() && y->float32()) {
       return std::make_shared<DensePairs<Term, float>>(term, x, y, request);
     }
   }

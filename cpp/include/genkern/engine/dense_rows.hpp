@@ -51,8 +51,8 @@ class DenseRows {
       worker.spend(bins.size());
     }
     // The totals of the runs are added in double.
-    const double runs = is_single<T> ? 0 : static_cast<double>(plane_stride_ / run);
-    const double packs = static_cast<double>(std::min(packs_per_run, plane_stride_ / lanes<T>));
+    const double runs = is_float32<T> ? 0 : static_cast<double>(plane_stride_ / run);
+    const double packs = static_cast<double>((std::min)(packs_per_run, plane_stride_ / lanes<T>));
     alone_[slot] = alone;
     threshold_[slot] = trust_threshold<T>(magnitude, 8 + packs / 4 + runs / 2);
   }

@@ -67,7 +67,7 @@ class InvertedIndex {
     for (Index first = entries.begin; first < entries.end; first += batch) {
       // Looking a batch up first lets its cache misses overlap.
       Postings lists[batch];
-      const Index count = std::min(batch, entries.end - first);
+      const Index count = (std::min)(batch, entries.end - first);
       for (Index k = 0; k < count; ++k) lists[k] = postings(x.bins()[first + k], cols);
       for (Index k = 0; k < count; ++k) {
         if (lists[k].slots.size() == 0) continue;
@@ -139,7 +139,7 @@ class InvertedIndex {
     // Scattering runs a few packs behind the arithmetic, so that neither waits for the other.
     constexpr Index lag = 8 * width;
     Index k = 0;
-    for (; k < std::min(lag, list.size()); k += width)
+    for (; k < (std::min)(lag, list.size()); k += width)
       store(terms + k, cross(p, panel.load_bin(0, k)));
     Index added = 0;
     for (; k < list.size(); k += width, added += width) {

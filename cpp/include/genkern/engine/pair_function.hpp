@@ -14,7 +14,7 @@ class PairFunction final : public Pairs {
  public:
   PairFunction(Shape shape, double cycles, bool matched, Function function)
       : Pairs(shape, tile_for(shape, cycles)),
-        cycles_(static_cast<Index>(std::min(cycles, 1e9))),
+        cycles_(static_cast<Index>((std::min)(cycles, 1e9))),
         matched_(matched),
         function_(std::move(function)) {}
 

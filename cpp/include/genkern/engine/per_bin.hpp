@@ -10,7 +10,7 @@
 namespace genkern::detail {
 
 /// `cycles` is the dense cost of one bin of one pair in double.
-inline bool takes_sparse_route(const Rows& x, const Rows& y, double cycles, bool allows_single,
+inline bool takes_sparse_route(const Rows& x, const Rows& y, double cycles, bool allows_float32,
                                const Request& request) {
   check_comparable(x, y);
   if (x.matrix().sparse() || y.matrix().sparse()) return true;
@@ -21,8 +21,8 @@ inline bool takes_sparse_route(const Rows& x, const Rows& y, double cycles, bool
   // Real data shares more bins than independent rows would, hence the exponent below 1.
   const double shared =
       std::pow(real(x.nonzeros()) * real(y.nonzeros()) / (pairs * bins * bins), 0.8);
-  const bool single = allows_single && x.single() && y.single();
-  const double dense = (single ? cycles / 2.5 : cycles) * pairs * bins;
+  const bool float32 = allows_float32 && x.float32() && y.float32();
+  const double dense = (float32 ? cycles / 2.5 : cycles) * pairs * bins;
   const Index to_index = (x.kept() ? 0 : x.nonzeros()) + (y.kept() ? 0 : y.nonzeros());
   const double sparse = (cycles + 1.5) * shared * pairs * bins + 60 * real(to_index);
   return sparse < dense;
@@ -32,13 +32,13 @@ inline bool takes_sparse_route(const Rows& x, const Rows& y, double cycles, bool
 /// either bin is empty.
 template <class Term, class SparseTerm>
 PairsPtr per_bin_pairs(const Term& term, const SparseTerm& sparse, const RowsPtr& x,
-                       const RowsPtr& y, const Request& request, bool allows_single = true) {
-  allows_single = allows_single && Term::allows_single;
+                       const RowsPtr& y, const Request& request, bool allows_float32 = true) {
+  allows_float32 = allows_float32 && Term::allows_float32;
   if (x->smoothing() != 0) fail("only the Kullback-Leibler divergence takes smoothed rows");
-  if (takes_sparse_route(*x, *y, Term::cycles, allows_single, request)) {
+  if (takes_sparse_route(*x, *y, Term::cycles, allows_float32, request)) {
     return sparse_pairs(TermRule<SparseTerm>{sparse}, x, y, request);
   }
-  return dense_pairs(term, x, y, request, allows_single);
+  return dense_pairs(term, x, y, request, allows_float32);
 }
 
 template <class Term>

@@ -44,8 +44,8 @@ class SparsePairs final : public Pairs {
   void compute(Range rows, Range cols, double* out, Worker& worker) const override {
     for (Index k = cols.begin / Block::block_rows; k * Block::block_rows < cols.end; ++k) {
       const Block& block = (*blocks_)[static_cast<std::size_t>(k)];
-      const Range part{std::max(cols.begin, block.block().begin),
-                       std::min(cols.end, block.block().end)};
+      const Range part{(std::max)(cols.begin, block.block().begin),
+                       (std::min)(cols.end, block.block().end)};
       for (Index i = rows.begin; i < rows.end; ++i) {
         double* const line = out + (i - rows.begin) * cols.size() + (part.begin - cols.begin);
         compute_line(block, i, part, line, worker);

@@ -98,11 +98,11 @@ Index merge_rows(SparseRow<Planes> x, SparseRow<Planes> y, Worker& worker, const
   Range right = y.rows.entries(y.index);
   const Index* const x_bins = x.rows.bins();
   const Index* const y_bins = y.rows.bins();
-  constexpr Index none = std::numeric_limits<Index>::max();
+  constexpr Index none = (std::numeric_limits<Index>::max)();
   Index merged = 0;
   while (left.size() > 0 || right.size() > 0) {
     // Nearly equal rows, for which this is needed, mostly have the same bins.
-    const Index most = std::min({run, left.size(), right.size()});
+    const Index most = (std::min)({run, left.size(), right.size()});
     const bool aligned =
         std::equal(x_bins + left.begin, x_bins + left.begin + most, y_bins + right.begin);
     Index n = aligned ? most : 0;

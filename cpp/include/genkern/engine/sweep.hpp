@@ -80,8 +80,8 @@ double sum_pair(Panel<T, Planes> x, Panel<T, Planes> y, Index bins, const Functi
   constexpr Index run = packs_per_run * lanes<T>;
   double sum = 0;
   for (Index b = 0; b < bins; b += run) {
-    add_block<1, 1>(x.at(0, b), y.at(0, b), std::min(run, bins - b), function, &sum, 0);
-    worker.spend(std::min(run, bins - b));
+    add_block<1, 1>(x.at(0, b), y.at(0, b), (std::min)(run, bins - b), function, &sum, 0);
+    worker.spend((std::min)(run, bins - b));
   }
   return sum;
 }
@@ -94,7 +94,7 @@ void sweep(Panel<T, Planes> x, Index rows, Panel<T, Planes> y, Index cols, Index
   constexpr int width = 4;
   constexpr Index run = packs_per_run * lanes<T>;
   for (Index b = 0; b < bins; b += run) {
-    const Index length = std::min(run, bins - b);
+    const Index length = (std::min)(run, bins - b);
     for (Index j = 0; j < cols; j += width) {
       const Index last_col = std::min<Index>(cols, j + width);
       for (Index i = 0; i < rows; i += Height) {

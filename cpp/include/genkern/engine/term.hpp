@@ -20,7 +20,7 @@ struct OverlapTerm {
   /// The sum of `cross` is multiplied by this.
   static constexpr double cross_weight = 1;
   /// Whether float rows may be computed in float.
-  static constexpr bool allows_single = true;
+  static constexpr bool allows_float32 = true;
 
   template <class V>
   GENKERN_INLINE Bin<V, 1> prepare(V p) const {
@@ -104,8 +104,8 @@ Cross<Term> cross_of(const Term& term) {
 /// epsilon * magnitude, and the promised relative error is 1e-10 in double and 1e-3 in float.
 template <class T>
 double trust_threshold(double magnitude, double roundings) {
-  constexpr double promised = is_single<T> ? 1e-3 : 1e-10;
-  constexpr double underflow = is_single<T> ? 1e-25 : 1e-280;
+  constexpr double promised = is_float32<T> ? 1e-3 : 1e-10;
+  constexpr double underflow = is_float32<T> ? 1e-25 : 1e-280;
   return magnitude * roundings * (static_cast<double>(Limits<T>::epsilon()) / promised) + underflow;
 }
 

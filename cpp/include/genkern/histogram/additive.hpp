@@ -25,8 +25,8 @@ struct AdditiveJensenShannonTerm : WithLogarithm {
 
   template <class P>
   GENKERN_INLINE auto cross(const P& p, const P& q) const {
-    const auto low = min(p[0], q[0]);
-    return (p[0] + q[0]) * log1p_ratio(low, max(p[0], q[0])) + low * abs(p[1] - q[1]);
+    const auto low = minimum(p[0], q[0]);
+    return (p[0] + q[0]) * log1p_ratio(low, maximum(p[0], q[0])) + low * abs(p[1] - q[1]);
   }
 };
 
@@ -45,7 +45,7 @@ struct IntersectionTerm : OverlapTerm {
 
   template <class P>
   GENKERN_INLINE auto cross(const P& p, const P& q) const {
-    return min(p[0], q[0]);
+    return minimum(p[0], q[0]);
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "genkern/engine/per_bin.hpp"
-#include "genkern/histogram/row_divergence.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {
@@ -9,7 +9,7 @@ namespace detail {
 /// p q / (p + q), in an order that neither overflows nor underflows early.
 template <class V>
 GENKERN_INLINE V half_harmonic_mean(V p, V q) {
-  return min(p, q) * (max(p, q) / nonzero(p + q));
+  return minimum(p, q) * (maximum(p, q) / nonzero(p + q));
 }
 
 struct ChiSquaredTerm : MassSplitTerm {
@@ -35,7 +35,7 @@ struct PairedChiSquaredTerm : ChiSquaredTerm {
   static constexpr double cycles = 0.7;
   static constexpr double cross_weight = 1;
   static constexpr bool split_dense = true;
-  static constexpr bool allows_single = false;
+  static constexpr bool allows_float32 = false;
   using P = Bin<Doubles, 1>;
 
   GENKERN_INLINE Doubles cross(const P& p, const P& q) const { return exact(p, q); }
@@ -55,7 +55,7 @@ struct PairedChiSquaredTerm : ChiSquaredTerm {
 };
 
 inline PairsPtr chi_squared(const RowsPtr& x, const RowsPtr& y, const Request& request) {
-  if (x->single() && y->single()) return per_bin_pairs(ChiSquaredTerm{}, x, y, request);
+  if (x->float32() && y->float32()) return per_bin_pairs(ChiSquaredTerm{}, x, y, request);
   return per_bin_pairs(PairedChiSquaredTerm{}, ChiSquaredTerm{}, x, y, request);
 }
 

@@ -20,7 +20,7 @@ inline std::vector<double> entropies(const Rows& rows, const Execution& executio
     });
     // A histogram's one bin may be a rounding above 1.
     const double least = rows.domain() == Domain::histogram ? 0 : -infinity;
-    result[static_cast<std::size_t>(i)] = std::max(least, sum.total());
+    result[static_cast<std::size_t>(i)] = (std::max)(least, sum.total());
   });
   return result;
 }

@@ -12,7 +12,7 @@ inline PairsPtr fisher_rao(const RowsPtr& x, const RowsPtr& y, const Request& re
   }
   // 2 arccos B would lose half the digits for nearly equal rows.
   return transform(hellinger, [](Doubles h) GENKERN_INLINE_LAMBDA {
-    return 4 * asin_of_root(min(splat<Doubles>(0.5), h * 0.25));
+    return 4 * asin_of_root(minimum(splat<Doubles>(0.5), h * 0.25));
   });
 }
 

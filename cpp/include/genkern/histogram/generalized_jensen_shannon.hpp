@@ -6,7 +6,7 @@
 
 #include "genkern/data/eigen.hpp"
 #include "genkern/detail/key_table.hpp"
-#include "genkern/histogram/kullback_leibler_term.hpp"
+#include "genkern/histogram/detail/kullback_leibler_term.hpp"
 
 namespace genkern {
 namespace detail {
@@ -58,16 +58,16 @@ inline double generalized_jensen_shannon(const Rows& rows, const std::vector<dou
     for_each_entry([](Column& column, double share, double p) {
       column.mean.add(share * p);
       column.absent.add(-share);
-      column.low = std::min(column.low, p);
-      column.high = std::max(column.high, p);
+      column.low = (std::min)(column.low, p);
+      column.high = (std::max)(column.high, p);
       ++column.present;
     });
     for (Column& column : columns) {
       const bool everywhere = column.present == active;
       // Clamping makes the mean of equal values exact.
       const double mean = std::clamp(column.mean.total(), everywhere ? column.low : 0, column.high);
-      column.mean = {std::max(mean, std::numeric_limits<double>::denorm_min()), 0};
-      if (!everywhere) total.add(std::max(0.0, column.absent.total()) * mean);
+      column.mean = {(std::max)(mean, std::numeric_limits<double>::denorm_min()), 0};
+      if (!everywhere) total.add((std::max)(0.0, column.absent.total()) * mean);
     }
     for_each_entry([&](const Column& column, double share, double p) {
       const Bin<Doubles, 1> row{splat<Doubles>(p)};

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "genkern/engine/per_bin.hpp"
-#include "genkern/histogram/row_divergence.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {
@@ -55,7 +55,7 @@ struct RootL1Term : MassSplitTerm {
 
   template <class P>
   GENKERN_INLINE auto cross(const P& p, const P& q) const {
-    return min(p[0], q[0]);
+    return minimum(p[0], q[0]);
   }
 };
 

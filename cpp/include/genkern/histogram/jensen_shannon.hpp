@@ -1,8 +1,8 @@
 #pragma once
 
 #include "genkern/engine/per_bin.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 #include "genkern/histogram/entropy.hpp"
-#include "genkern/histogram/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {
@@ -18,7 +18,7 @@ struct JensenShannonTerm : DistanceTerm {
     using V = typename P::value_type;
     // The smallest normal number spares empty bins a 0/0; results that could feel it are not
     // trusted.
-    const V sum = (p[0] + Limits<V>::min()) + q[0];
+    const V sum = (p[0] + (Limits<V>::min)()) + q[0];
     return sum * log2_quick(sum);
   }
 
@@ -31,7 +31,7 @@ struct JensenShannonTerm : DistanceTerm {
   template <class P>
   GENKERN_INLINE auto magnitude(const P& p) const {
     using V = typename P::value_type;
-    return p[0] * (abs(log2_normal(p[0])) + splat<V>(is_single<V> ? 1 : 16)) * splat<V>(ln2 / 2);
+    return p[0] * (abs(log2_normal(p[0])) + splat<V>(is_float32<V> ? 1 : 16)) * splat<V>(ln2 / 2);
   }
 
   /// (p + q) / 4 times (1 + u) log(1 + u) + (1 - u) log(1 - u), with u = (p - q) / (p + q).
@@ -42,10 +42,10 @@ struct JensenShannonTerm : DistanceTerm {
     const V u = (p[0] - q[0]) / nonzero(sum);
     const V u2 = u * u;
     V value = u2 * series(u2);
-    const auto far = u2 > splat<V>(1.0 / 16);
-    if (any(far)) {
+    const auto distant = u2 > splat<V>(1.0 / 16);
+    if (any(distant)) {
       const V binary = (1 + u) * log2_normal(1 + u) + (1 - u) * log2_normal(1 - u);
-      value = far ? binary * splat<V>(ln2 / 4) : value;
+      value = distant ? binary * splat<V>(ln2 / 4) : value;
     }
     return sum * value;
   }
@@ -53,7 +53,7 @@ struct JensenShannonTerm : DistanceTerm {
   /// That function over 4 u^2, fitted for u^2 <= 1/16.
   template <class V>
   static GENKERN_INLINE V series(V u2) {
-    if constexpr (is_single<V>) {
+    if constexpr (is_float32<V>) {
       return polynomial(u2, 1.0000002891718254 / 4, 0.1665835661409605 / 4,
                         0.07016801747970074 / 4);
     } else {

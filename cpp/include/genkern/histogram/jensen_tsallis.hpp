@@ -13,7 +13,7 @@ namespace detail {
 struct JensenTsallisTerm : OverlapTerm {
   static constexpr int planes = 3;
   static constexpr double cycles = 6;
-  static constexpr bool allows_single = false;
+  static constexpr bool allows_float32 = false;
   double order = 2;
   using Planes = Bin<Doubles, 3>;
 
@@ -22,15 +22,15 @@ struct JensenTsallisTerm : OverlapTerm {
   }
 
   GENKERN_INLINE Doubles cross(const Planes& p, const Planes& q) const {
-    const Doubles low = min(p[0], q[0]);
-    const Doubles high = max(p[0], q[0]);
-    const Doubles high_power = max(p[2], q[2]);
+    const Doubles low = minimum(p[0], q[0]);
+    const Doubles high = maximum(p[0], q[0]);
+    const Doubles high_power = maximum(p[2], q[2]);
     const Doubles over_high = log1p_ratio(low, high);  // log((p + q) / high)
     const Doubles over_low = over_high + abs(p[1] - q[1]);
     const double distance = std::abs(order - 1);
     const Doubles high_part = -expm1(-distance * over_high);
     const Doubles low_part = -expm1(-distance * over_low);
-    if (order < 1) return high_power * high_part + min(p[2], q[2]) * low_part;
+    if (order < 1) return high_power * high_part + minimum(p[2], q[2]) * low_part;
     return high_power / (1 - high_part) * (high_part + low / nonzero(high) * low_part);
   }
 };

@@ -2,8 +2,8 @@
 
 #include "genkern/algebra/defined_by.hpp"
 #include "genkern/engine/per_bin.hpp"
-#include "genkern/histogram/kullback_leibler_sparse.hpp"
-#include "genkern/histogram/row_divergence.hpp"
+#include "genkern/histogram/detail/kullback_leibler_sparse.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "genkern/engine/per_bin.hpp"
-#include "genkern/histogram/row_divergence.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {
@@ -16,7 +16,7 @@ struct PowerProductTerm : OverlapTerm {
     if (rho == 1) return {p};
     if (rho == 0.5) return {sqrt(p)};
     if (rho == 0) return {p > 0 ? splat<V>(1) : V{}};
-    if constexpr (is_single<V>) {
+    if constexpr (is_float32<V>) {
       float values[lanes<float>];
       store(values, p);
       for (int first = 0; first < lanes<float>; first += lanes<double>) {

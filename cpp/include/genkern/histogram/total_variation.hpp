@@ -1,7 +1,7 @@
 #pragma once
 
 #include "genkern/engine/per_bin.hpp"
-#include "genkern/histogram/row_divergence.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {
@@ -18,7 +18,7 @@ struct TotalVariationTerm : MassSplitTerm {
 
   template <class P>
   GENKERN_INLINE auto cross(const P& p, const P& q) const {
-    return min(p[0], q[0]);
+    return minimum(p[0], q[0]);
   }
 };
 

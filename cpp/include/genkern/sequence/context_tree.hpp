@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "genkern/algebra/from_logs.hpp"
-#include "genkern/sequence/context_trie.hpp"
+#include "genkern/sequence/detail/context_trie.hpp"
 
 namespace genkern {
 namespace detail {

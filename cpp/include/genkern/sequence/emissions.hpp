@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "genkern/execution.hpp"
-#include "genkern/sequence/markov_chain.hpp"
+#include "genkern/sequence/detail/markov_chain.hpp"
 
 namespace genkern::detail {
 
@@ -33,7 +33,7 @@ class EmissionTable {
       const Doubles relative = load(values + s) - (largest > -infinity ? largest : 0);
       store(values + s, relative);
       store(&scaled_[row * stride_ + s],
-            relative > -infinity ? max(exp(relative), splat<Doubles>(negligible)) : Doubles{});
+            relative > -infinity ? maximum(exp(relative), splat<Doubles>(negligible)) : Doubles{});
     }
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "genkern/sequence/gaussian_emissions.hpp"
+#include "genkern/sequence/detail/gaussian_emissions.hpp"
 #include "genkern/sequence/hidden_markov_model.hpp"
 
 namespace genkern {

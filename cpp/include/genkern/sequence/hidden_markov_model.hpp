@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "genkern/detail/parallel.hpp"
-#include "genkern/sequence/categorical_emissions.hpp"
-#include "genkern/sequence/smoother.hpp"
+#include "genkern/sequence/detail/categorical_emissions.hpp"
+#include "genkern/sequence/detail/smoother.hpp"
 
 namespace genkern {
 
@@ -160,7 +160,7 @@ class HiddenMarkovModel {
 
   Index batches(const Sequences& sequences) const {
     const Index worth =
-        std::min(sequences.size(), sequences.total_length() * chain_.stride() / 8000);
+        (std::min)(sequences.size(), sequences.total_length() * chain_.stride() / 8000);
     // Baum-Welch holds a set of counts for each batch, so a large model takes fewer.
     const Index most = std::clamp<Index>((Index{1} << 21) / parameter_count(), 8, 128);
     return std::clamp<Index>(worth, 1, most);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "genkern/algebra/from_logs.hpp"
-#include "genkern/sequence/marginalization_pairs.hpp"
+#include "genkern/sequence/detail/marginalization_pairs.hpp"
 
 namespace genkern {
 

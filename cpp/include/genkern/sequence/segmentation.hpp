@@ -78,7 +78,7 @@ inline std::vector<Cut> jensen_shannon_segmentation(const Sequences& sequences, 
       for (Index k = best; k <= n - min_length; ++k) {
         if (left[k] + right[n - k] < left[best] + right[n - best]) best = k;
       }
-      const double gain = std::max(0.0, left[n] - left[best] - right[n - best]);
+      const double gain = (std::max)(0.0, left[n] - left[best] - right[n - best]);
       if (gain > min_gain)
         candidates.push({segment.begin + best, gain / static_cast<double>(n), segment});
     };

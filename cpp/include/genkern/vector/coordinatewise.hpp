@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "genkern/engine/per_bin.hpp"
-#include "genkern/histogram/row_divergence.hpp"
+#include "genkern/histogram/detail/row_divergence.hpp"
 
 namespace genkern {
 namespace detail {
@@ -16,7 +16,7 @@ struct CoordinateTerm : DistanceTerm {
   static constexpr double cycles = 4;
   static constexpr double exact_cycles = cycles;
   static constexpr bool split_dense = false;
-  static constexpr bool allows_single = false;
+  static constexpr bool allows_float32 = false;
   using Planes = Bin<Doubles, 2>;
   Function function;
 

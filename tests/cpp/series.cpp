@@ -1,0 +1,17 @@
+// The expected values are those of golden.json.
+#include "expect.hpp"
+#include "genkern/gram.hpp"
+#include "genkern/series/autoregressive.hpp"
+
+using namespace genkern;
+using Eigen::MatrixXd;
+
+int main() {
+  const std::vector series{MatrixXd{{1, 0}, {0.5, 1}, {-0.2, 0.3}, {0.4, -1}, {0, 0.6}},
+                           MatrixXd{{0, 1}, {1, 1}, {1.5, -0.5}, {0.2, 0.1}}};
+  EXPECT_CLOSE(std::exp(-2.07982915495095),
+               gram(AutoregressiveKernel{2, 1, 0.5, false}, series)(0, 1));
+  EXPECT_REFUSED(gram(AutoregressiveKernel{4}, series));
+  EXPECT_MESSAGE("sample 0 of X has 5 steps", gram(AutoregressiveKernel{1 << 20}, series));
+  return failures;
+}
