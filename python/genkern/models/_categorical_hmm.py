@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.base import clone
 
 from genkern._input.alphabet import Alphabet, learn_alphabet
-from genkern._input.ragged import Ragged
+from genkern._input.ragged import Ragged, offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -31,11 +31,13 @@ class CategoricalHMM(HiddenMarkovModel):
     pseudocount : float, default=0.1
         Added to every expected count whose probability is not a structural zero.
     max_iter : int, default=200
+        The most steps from any one start.
     tol : float, default=1e-4
         Baum-Welch stops once the gain in log-likelihood for each observation has been below this,
         and shrinking, for three steps. With 0 it runs `max_iter` steps.
     n_init : int, default=1
-        The number of random restarts.
+        The number of restarts. Each begins with a short race between up to 16 random starts, which
+        favour staying in a state, cycling, switching or nothing, and goes on from the winner.
     warm_start : bool, default=False
         Whether `fit` continues from the present parameters.
     random_state : int, RandomState or None, default=0
@@ -120,6 +122,12 @@ class CategoricalHMM(HiddenMarkovModel):
             np.add.at(counts, (states[plain], data.values[plain]), 1)
         weights = counts * rng.gamma(2 if states is None else 50, size=counts.shape)
         return [weights / weights.sum(axis=1, keepdims=True)]
+
+    def _join(self, parts: list[Matrix]) -> Ragged:
+        alphabet, codes = Alphabet.of(self.alphabet_), np.concatenate(parts, dtype=np.int32)
+        offsets, n_letters = offsets_of([len(part) for part in parts]), len(alphabet.letters)
+        native = core.Sequences.symbols(codes, offsets, n_letters, alphabet.ambiguous, "X")
+        return Ragged(native, codes, offsets)
 
     def _emissions(self) -> list[Matrix]:
         return [self.emission_]

@@ -104,6 +104,9 @@ class GaussianHMM(HiddenMarkovModel):
             means = frames[kmeans_plusplus(standard, n, random_state=rng)[1]]
         return [means, np.array([np.diag(variances) if self._is_full() else variances] * n)]
 
+    def _join(self, parts: list[Matrix]) -> Ragged:
+        return read_frames(Samples(parts))
+
     def _emissions(self) -> list[Matrix]:
         return [self.means_, self.variances_]
 

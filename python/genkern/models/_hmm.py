@@ -3,7 +3,9 @@
 import copy
 import warnings
 from abc import ABCMeta, abstractmethod
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,9 +21,11 @@ from genkern._input.tables import FloatArray
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern.models._base import Matrix, Model, is_fitted, parameter
+from genkern.models._baum_welch import Run, excerpts, favoured_moves, race
 
 _Self = TypeVar("_Self", bound="HiddenMarkovModel")
 _MOST_STATES = 4096
+_LAP = 12
 _TOPOLOGIES = ("ergodic", "left-to-right", "positional")
 
 
@@ -33,7 +37,7 @@ class ConvergenceReport:
     ----------
     converged : bool
     log_likelihoods : tuple of float
-        Of all the training sequences, before each step.
+        Of all the training sequences, before each step. Steps on an excerpt are left out.
     restarts : tuple of float
         The last of those for every restart.
     """
@@ -68,6 +72,10 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
 
     @abstractmethod
     def _initial_emissions(self, data: Ragged, rng: np.random.RandomState) -> list[Matrix]: ...
+
+    @abstractmethod
+    def _join(self, parts: list[Matrix]) -> Ragged:
+        """Pieces of the values that `_read` gave, as sequences of their own."""
 
     @abstractmethod
     def _emissions(self) -> list[Matrix]: ...
@@ -118,7 +126,7 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
             self.topology = (self.transition_ > 0).tolist()
         return self
 
-    def _initial_chain(self, rng: np.random.RandomState) -> tuple[Matrix, Matrix]:
+    def _initial_chain(self, trial: int, rng: np.random.RandomState) -> tuple[Matrix, Matrix]:
         n = self.n_states
         require_memory(96 * n**2, "fitting the transitions", "use fewer states")
         start, allowed = np.full(n, 1 / n), np.ones((n, n))
@@ -129,12 +137,15 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
         elif (name := checks.option("topology", self.topology, _TOPOLOGIES)) != "ergodic":
             stays = np.ones(n) if name == "left-to-right" else np.eye(n)[-1]
             start, allowed = np.eye(n)[0], np.diag(stays) + np.eye(n, k=1)
-        weights = allowed * (rng.gamma(4, size=(n, n)) + 8 * np.eye(n))
+        weights = allowed * (rng.gamma(4, size=(n, n)) + 8 * favoured_moves(trial, n, rng))
         return start, weights / weights.sum(axis=1, keepdims=True)
+
+    def _moves_one_way(self) -> bool:
+        return isinstance(self.topology, str) and self.topology.lower() != "ergodic"
 
     def _initial_states(self, data: Ragged) -> NDArray[np.intp] | None:
         """A first guess at each observation's state, for models that move one way."""
-        if not isinstance(self.topology, str) or self.topology.lower() == "ergodic":
+        if not self._moves_one_way():
             return None
         position = np.arange(len(data.values)) - np.repeat(data.offsets[:-1], data.lengths)
         if self.topology.lower() == "positional":
@@ -163,33 +174,44 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
         if len(_within_memory(data, self.n_states).values) == 0:
             raise ValueError(f"{samples.name} has no observations; give a nonempty sequence")
 
-        def initial() -> core.Hmm:
-            return self._build(*self._initial_chain(rng), self._initial_emissions(data, rng))
-
-        starts = [self._native()] if resumed else (initial() for _ in range(self.n_init))
-        runs = [self._baum_welch(start, data) for start in starts]
-        model, converged, history = max(runs, key=lambda run: run[2][-1])
-        self.convergence_ = ConvergenceReport(converged, history, tuple(run[2][-1] for run in runs))
-        if not converged and self.tol > 0:
+        begin = partial(
+            Run,
+            data=data,
+            pseudocount=self.pseudocount,
+            floors=self._variance_floors(data),
+            tol=self.tol,
+        )
+        starts = (self._best_start(begin, data, rng) for _ in range(self.n_init))
+        runs = [begin(self._native())] if resumed else list(starts)
+        ends = tuple(run.advance(self.max_iter) for run in runs)
+        best = runs[np.argmax(ends)]
+        self.convergence_ = ConvergenceReport(best.converged, tuple(best.history), ends)
+        if not best.converged and self.tol > 0:
             message = f"Baum-Welch did not converge in {self.max_iter} steps; raise max_iter or tol"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
-        return self._keep(model)
+        return self._keep(best.model)
 
-    def _baum_welch(
-        self, model: core.Hmm, data: Ragged
-    ) -> tuple[core.Hmm, bool, tuple[float, ...]]:
-        floors, patience = self._variance_floors(data), 0
-        history: list[float] = []
-        while len(history) < self.max_iter and patience < 3:
-            model, value = core.baum_welch_step(
-                model, data.native, self.pseudocount, floors, execution()
-            )
-            history.append(value)
-            gains = np.abs(np.diff(history[-3:]))
-            # A random start lies on a plateau, where gains are small but growing.
-            settling = len(gains) == 2 and gains[1] <= gains[0] + 1e-12 * abs(value)
-            patience = patience + 1 if settling and gains[1] < self.tol * len(data.values) else 0
-        return model, patience == 3, tuple(history)
+    def _best_start(self, begin: "partial[Run]", data: Ragged, rng: np.random.RandomState) -> Run:
+        """The winner of a race between random starts, which large data holds on an excerpt."""
+
+        def draw(trial: int, data: Ragged) -> core.Hmm:
+            return self._build(*self._initial_chain(trial, rng), self._initial_emissions(data, rng))
+
+        plain = begin(draw(0, data))
+        n_parameters, size = plain.model.parameter_count, max(2000, len(data.values) // 32)
+        if self._moves_one_way() or self.n_states == 1 or n_parameters > 2**20:
+            return plain
+        trials = range(16 if n_parameters <= 2**12 else 4)
+        if len(data.values) <= 2 * size:
+            return race([plain, *(begin(draw(k, data)) for k in trials[1:])], _LAP, self.max_iter)
+        # The pseudocount keeps what the excerpt lacks from becoming impossible.
+        part, pseudocount = self._join(excerpts(data, size, rng)), max(self.pseudocount, 0.1)
+        runs = [begin(draw(k, part), data=part, pseudocount=pseudocount) for k in trials]
+        winner = begin(race(runs, _LAP, self.max_iter).model)
+        # Only the plain start has seen all the outliers, and one may be too far for the winner.
+        with suppress(ValueError):
+            return race([winner, plain], 3, self.max_iter)
+        return plain
 
     def score_samples(self, X: Any) -> Matrix:
         """The log-likelihood of each sequence: 0 if it is empty, and -inf if it is impossible."""
