@@ -39,7 +39,7 @@ from genkern._runtime.config import config_context
 from genkern._runtime.native import core
 from genkern._streaming import tasks
 from genkern._streaming.lazy import require_function
-from genkern._streaming.neighbors import check_count
+from genkern._streaming.neighbors import check_count, warn_if_infinite
 from genkern._streaming.partitions import Partitions, partitioned
 
 __all__ = ["fit", "gram", "nearest_neighbors", "transform"]
@@ -144,8 +144,9 @@ def nearest_neighbors(
         for j in range(0, len(found), _MERGED_AT_ONCE):
             group = best + found[j : j + _MERGED_AT_ONCE]
             best = [graph.add("merge", (i, j), tasks.merged, graph.work, count, *group)]
-        graph.add("values", (i, 0), operator.getitem, best[0], 0)
-        graph.add("indices", (i, 0), operator.getitem, best[0], 1)
+        final = graph.add("check", (i, 0), warn_if_infinite, best[0], 1, x_starts[i])
+        graph.add("values", (i, 0), operator.getitem, final, 0)
+        graph.add("indices", (i, 0), operator.getitem, final, 1)
     chunks = x.sizes, (count,)
     return graph.array("values", chunks, dtype), graph.array("indices", chunks, np.int64)
 

@@ -10,6 +10,7 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import dask
 import numpy as np
 import pandas as pd
 import pytest
@@ -24,7 +25,8 @@ from scipy.spatial.distance import cdist, pdist
 import genkern as gk
 from conformance.case import counts, take
 from conformance.catalogue import CASES
-from genkern import _request
+from genkern import dask as gk_dask
+from genkern._runtime import progress
 from genkern._runtime.native import core
 from support import allow_empty_rows, run_python
 
@@ -40,6 +42,7 @@ def assert_same(found, expected):
     assert_allclose(found, expected, rtol=2e-10, atol=1e-13 * scale)
 
 
+@pytest.mark.filterwarnings("ignore:.*neighbours at an infinite divergence")
 @pytest.mark.parametrize("case", CASES, ids=str)
 def test_every_function_gives_its_matrix_by_every_route(case, rng, tmp_path):
     f = case.function
@@ -112,8 +115,36 @@ def test_repeated_samples_tie_by_index(rng, dtype):
     assert_array_equal(indices, np.argsort(expected, kind="stable")[:, :60])
 
 
+def _through_dask(psi, X):
+    return dask.compute(
+        *gk_dask.nearest_neighbors(psi, X, X, 2, partition_size=2), scheduler="sync"
+    )
+
+
+@pytest.mark.parametrize(
+    "search",
+    [
+        lambda psi, X: gk.nearest_neighbors(psi, X, X, 2),
+        lambda psi, X: gk.ReferenceSet(psi, X).nearest_neighbors(X, 2),
+        lambda psi, X: gk.NeighborsTransformer(psi, 1).fit_transform(X),
+        lambda psi, X: gk.NeighborsTransformer(psi, 2, mode="connectivity").fit(X).transform(X),
+        _through_dask,
+    ],
+)
+def test_infinite_neighbours_come_with_a_warning(search):
+    # Sample 0 has its one finite neighbour in another partition, which is no cause for a warning.
+    X = [[1, 0, 0], [0, 1, 0], [2, 0, 0], [0, 0, 1], [0, 3, 0]]
+    with pytest.warns(UserWarning, match=r"1 of \d samples \(first: sample 3\)") as caught:
+        search(gk.divergence.KullbackLeibler(), X)
+    assert len(caught) == 1
+    for remedy in KL, JS:
+        search(remedy, X)
+
+
 def test_infinite_values_are_neighbours_too():
-    values, indices = gk.nearest_neighbors(gk.divergence.KullbackLeibler(), np.eye(3), None, 2)
+    with pytest.warns(UserWarning, match="3 of 3 samples") as caught:
+        values, indices = gk.nearest_neighbors(gk.divergence.KullbackLeibler(), np.eye(3), None, 2)
+    assert caught[0].filename == __file__
     assert np.isinf(values).all()
     assert indices.tolist() == [[1, 2], [0, 2], [0, 1]]
 
@@ -218,13 +249,13 @@ def test_bad_input(call, error, message):
 def test_progress_reaches_the_total(rng, tmp_path, monkeypatch):
     bars = []
 
-    class Bar(_request.tqdm):
+    class Bar(progress.tqdm):
         def close(self):
             if not self.disable:
                 bars.append((self.n, self.total))
             super().close()
 
-    monkeypatch.setattr(_request, "tqdm", Bar)
+    monkeypatch.setattr(progress, "tqdm", Bar)
     X = counts(rng, 300)
     with gk.config_context(progress=True):
         list(gk.gram_blocks(JS, X, memory=10**5))

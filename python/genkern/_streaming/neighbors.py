@@ -1,5 +1,6 @@
 """Exact nearest neighbours."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -49,12 +50,25 @@ def search(
         )
 
 
+def warn_if_infinite(found: Neighbors, stacklevel: int = 3, first_row: int = 0) -> Neighbors:
+    if len(rows := np.flatnonzero(np.isinf(found[0]).any(axis=1))):
+        warnings.warn(
+            f"{len(rows):,} of {len(found[0]):,} samples (first: sample {first_row + rows[0]}) "
+            "have neighbours at an infinite divergence, which go by index and are no nearer than "
+            "the rest; use a divergence that stays finite, such as KullbackLeibler(smoothing=0.5) "
+            "or JensenShannon()",
+            stacklevel=stacklevel,
+        )
+    return found
+
+
 def nearest_neighbors(
     divergence: Divergence, X: Any, Y: Any = None, n_neighbors: int = 5
 ) -> Neighbors:
     """For each sample ``x`` of `X`, the samples ``y`` with the smallest ``divergence(x, y)``.
 
-    The search is exact, and never holds the matrix. Equal values go by index.
+    The search is exact, and never holds the matrix. Equal values go by index. So do
+    infinite ones, with a warning, since that order means nothing.
 
     Parameters
     ----------
@@ -79,7 +93,7 @@ def nearest_neighbors(
     """
     matrix = LazyMatrix(require_divergence(divergence), Call.of(X, Y))
     count = check_count(n_neighbors, matrix.shape[1], skip_self=Y is None)
-    return search(matrix, count, skip_self=Y is None)[0]
+    return warn_if_infinite(search(matrix, count, skip_self=Y is None)[0])
 
 
 class NeighborsTransformer(WithReference):
@@ -149,7 +163,7 @@ class NeighborsTransformer(WithReference):
             check_count(self.n_neighbors, self.n_samples_fit_, skip_self=has_values) + has_values
         )
         matrix = LazyMatrix(self.divergence_, call)
-        values, indices = search(matrix, count)[0]
+        values, indices = warn_if_infinite(search(matrix, count)[0], stacklevel=5)
         data = values if has_values else np.ones_like(values)
         offsets = np.arange(0, indices.size + 1, count)
         return sparse.csr_matrix((data.ravel(), indices.ravel(), offsets), shape=matrix.shape)

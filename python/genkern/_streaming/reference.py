@@ -13,7 +13,7 @@ from genkern._estimators.base import prepared
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._streaming.lazy import LazyMatrix, require_function
-from genkern._streaming.neighbors import Neighbors, check_count, search
+from genkern._streaming.neighbors import Neighbors, check_count, search, warn_if_infinite
 
 
 class ReferenceSet(Versioned):
@@ -58,7 +58,8 @@ class ReferenceSet(Versioned):
         """``nearest_neighbors(function, X, Y, n_neighbors)``, if the function is a divergence."""
         divergence = require_divergence(self._function, "function")
         count = check_count(n_neighbors, len(self))
-        return search(LazyMatrix(divergence, Call(Samples(X), self._samples)), count)[0]
+        matrix = LazyMatrix(divergence, Call(Samples(X), self._samples))
+        return warn_if_infinite(search(matrix, count)[0])
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_samples": self._samples.data}
