@@ -9,6 +9,7 @@
 #endif
 
 #include "binding.hpp"
+#include "callback.hpp"
 
 namespace genkern::binding {
 namespace {
@@ -37,11 +38,10 @@ Request make_request(int threads, bool interruptible, bool matched) {
 
 Request watched(Request request, const py::object& progress) {
   if (progress.is_none()) return request;
-  request.execution.progress = [owner = keep(progress), call = progress.ptr()](Index done,
-                                                                               Index total) {
-    const py::gil_scoped_acquire gil;
-    const py::handle function(call);
-    function(done, total);
+  request.execution.progress = [owner = keep(progress), function = progress.ptr()](Index done,
+                                                                                   Index total) {
+    const Callback call;
+    call(function, py::make_tuple(done, total));
   };
   return request;
 }

@@ -1,4 +1,5 @@
 #include "arrays.hpp"
+#include "callback.hpp"
 #include "genkern/streaming/condensed.hpp"
 #include "genkern/streaming/neighbors.hpp"
 #include "genkern/streaming/product.hpp"
@@ -13,8 +14,9 @@ class Tiled final : public Pairs {
       : Pairs(shape, {side, side}), owner_(keep(function)), function_(function) {}
 
   void compute(Range rows, Range cols, double* out, Worker&) const override {
-    const py::gil_scoped_acquire gil;
-    const Array<double> values(function_(rows.begin, rows.end, cols.begin, cols.end));
+    const Callback call;
+    const Array<double> values(
+        call(function_, py::make_tuple(rows.begin, rows.end, cols.begin, cols.end)));
     if (values.size() != rows.size() * cols.size()) detail::fail("a tile has the wrong size");
     std::copy_n(values.data(), values.size(), out);
   }

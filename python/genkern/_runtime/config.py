@@ -10,7 +10,7 @@ import joblib
 
 from genkern._base import checks
 from genkern._runtime.memory import threads_that_fit
-from genkern._runtime.native import core, instruction_set, usable_instruction_sets
+from genkern._runtime.native import core, inherits_openmp, instruction_set, usable_instruction_sets
 
 __version__ = version("genkern")
 
@@ -57,7 +57,7 @@ def _cpu_count() -> int:
 
 
 def thread_count() -> int:
-    wanted = _n_threads.get()
+    wanted = 1 if inherits_openmp else _n_threads.get()
     if wanted < 0:
         wanted = min(core.default_threads(), _cpu_count())
     return core.usable_threads(threads_that_fit(wanted))
