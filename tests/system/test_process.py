@@ -54,7 +54,7 @@ def test_python_can_exit_while_daemon_threads_call_back():
         time.sleep(1)
         print(all(thread.is_alive() for thread in threads))
     """
-    assert run_python(code, timeout=60) == "True"
+    assert run_python(code) == "True"
 
 
 @linux_only
