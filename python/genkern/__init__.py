@@ -1,9 +1,9 @@
 """Kernels and divergences for data that is better modelled than vectorised."""
 
 from genkern import algebra, divergence, geometry, models, plot
-from genkern._base.call import EmptyRowWarning
 from genkern._base.definiteness import Definiteness
 from genkern._base.kernel import Kernel
+from genkern._base.rows import EmptyRowWarning
 from genkern._distribution.bayesian import MutualInformationKernel, PosteriorProductKernel
 from genkern._distribution.determinants import InverseGeneralizedVarianceKernel
 from genkern._distribution.fit import FitDistributions
@@ -56,6 +56,7 @@ from genkern._runtime.headers import get_cmake_dir, get_include
 from genkern._selection.alignment import centered_alignment
 from genkern._selection.compare import compare_kernels
 from genkern._selection.comparison import Comparison, ComparisonRow
+from genkern._selection.conformance import check_kernel
 from genkern._selection.two_sample import TwoSampleResult, two_sample_test
 from genkern._sequence.context_tree import ContextTreeKernel
 from genkern._sequence.latent import MarginalizationKernel, MarginalizedCountKernel
@@ -88,6 +89,7 @@ from genkern._vector.euclidean import (
 )
 from genkern._vector.mahalanobis import MahalanobisKernel
 from genkern.algebra._cached import Cached
+from genkern.algebra._custom import CustomKernel
 from genkern.algebra._exponential import Exponential
 from genkern.algebra._function import FunctionKernel
 from genkern.algebra._inputs import Mapped, OnField
@@ -108,6 +110,7 @@ __all__ = [
     "ComparisonRow",
     "ContextHistograms",
     "ContextTreeKernel",
+    "CustomKernel",
     "Definiteness",
     "DefinitenessReport",
     "DensityOnNodes",
@@ -178,6 +181,7 @@ __all__ = [
     "algebra",
     "centered_alignment",
     "check_definiteness",
+    "check_kernel",
     "compare_kernels",
     "condensed",
     "config_context",

@@ -15,6 +15,8 @@ from importlib.util import find_spec
 from typing import Any
 from uuid import uuid4
 
+from genkern._base.rows import EmptyRowWarning, checked_rows
+
 if find_spec("dask") is None:
     raise ImportError("genkern.dask needs Dask; run pip install 'dask[array]' distributed")
 
@@ -28,7 +30,7 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._base.call import Call, EmptyRowWarning
+from genkern._base.call import Call
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import Pairwise
@@ -167,8 +169,8 @@ def fit(nystroem: Nystroem, X: Any, y: Any = None, *, partition_size: int = 2500
     try:
         nystroem._fit(sum(x.sizes), take, y)
     except ValueError as error:
-        if CANDIDATES in str(error) and kernel._takes_rows():  # fail again, naming the user's row
-            compute(*(delayed(_check)(kernel._takes_signed(), part) for part in x.parts))
+        if CANDIDATES in str(error) and kernel._traits().rows:  # fail again, naming the user's row
+            compute(*(delayed(_check)(kernel._traits().signed, part) for part in x.parts))
         raise
     return nystroem
 
@@ -193,4 +195,4 @@ def transform(transformer: Any, X: Any, *, partition_size: int = 2500, n_threads
 
 
 def _check(signed: bool, part: Samples) -> None:
-    Call(part, part).rows(core.Domain.vector if signed else core.Domain.measure)
+    checked_rows(Call(part, part), core.Domain.vector if signed else core.Domain.measure)

@@ -15,10 +15,12 @@ from genkern._lowbow.kernel import Lowbow
 from genkern._runtime.exports import publish
 from genkern._transport.distance import Transport
 from genkern._vector.euclidean import SquaredEuclidean
+from genkern.algebra._custom import CustomDivergence
 from genkern.algebra._function import FunctionDivergence
 
 __all__ = [
     "ChiSquared",
+    "CustomDivergence",
     "DistributionKullbackLeibler",
     "Divergence",
     "FisherRao",

@@ -1,5 +1,6 @@
 """The public names and their signatures, one to a line."""
 
+import ast
 import dataclasses
 import enum
 import inspect
@@ -39,13 +40,54 @@ def _members(kind):
             yield name + (_signature(getattr(kind, name)) if is_method else "")
 
 
-def entries(text):
-    """Each name, and each member with the name of its class."""
-    found, owner = set(), ""
+def _entries(text):
+    """From each name, and each member with the name of its class, to its signature or ""."""
+    found, owner = {}, ""
     for line in text.splitlines():
-        owner = owner if line.startswith(" ") else line
-        found.add((owner, line))
+        name, bracket, rest = line.partition("(")
+        owner = owner if line.startswith(" ") else name
+        found[name.replace("  ", f"{owner}.")] = bracket + rest
     return found
+
+
+def _parameters(signature):
+    """The names that a call may give by position, those by keyword, and the defaults."""
+    arguments = ast.parse(f"def f{signature}: pass").body[0].args
+    positional = [a.arg for a in arguments.posonlyargs + arguments.args]
+    keywords = [a.arg for a in arguments.args + arguments.kwonlyargs]
+    given = [
+        *zip(reversed(positional), reversed(arguments.defaults), strict=False),
+        *zip((a.arg for a in arguments.kwonlyargs), arguments.kw_defaults, strict=True),
+    ]
+    defaults = {name: ast.unparse(value) for name, value in given if value}
+    return (
+        positional + ["*"] * bool(arguments.vararg),
+        keywords + ["**"] * bool(arguments.kwarg),
+        defaults,
+    )
+
+
+def keeps_every_call(old, new):
+    if not (old and new):
+        return old == new
+    (positional, keywords, defaults), now = _parameters(old), _parameters(new)
+    added = {*now[0], *now[1]} - {*positional, *keywords, "*", "**"}
+    return (
+        now[0][: len(positional)] == positional
+        and set(keywords) <= set(now[1])
+        and defaults.items() <= now[2].items()
+        and added <= now[2].keys()
+    )
+
+
+def breaks(old, new):
+    """The names in the description `old` on which a program could not rely under `new`."""
+    now = _entries(new)
+    return [
+        name
+        for name, signature in _entries(old).items()
+        if name not in now or not keeps_every_call(signature, now[name])
+    ]
 
 
 def describe():

@@ -11,7 +11,7 @@ import genkern as gk
 from conformance import cases
 from conformance.case import BOTH, Case, counts, grid
 
-BASES = (gk.Kernel, gk.divergence.Divergence)
+BASES = (gk.Kernel, gk.divergence.Divergence, gk.CustomKernel, gk.divergence.CustomDivergence)
 
 
 def public_classes():

@@ -36,13 +36,13 @@ def topics(rng):
 @pytest.fixture
 def matrices(monkeypatch):
     """The shape of every matrix that is computed."""
-    shapes, compute = [], Call.compute
+    shapes, compute = [], results.compute
 
-    def recording(self, values, **options):
+    def recording(call, values, **options):
         shapes.append(values.pairs.shape)
-        return compute(self, values, **options)
+        return compute(call, values, **options)
 
-    monkeypatch.setattr(Call, "compute", recording)
+    monkeypatch.setattr(results, "compute", recording)
     return shapes
 
 

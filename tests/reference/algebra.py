@@ -25,6 +25,7 @@ of_base(lambda f, v: -log(v), algebra.NegativeLog)
 of_base(lambda f, v: exp(-f.t * v), gk.Exponential)
 of_base(lambda f, v: (f.t + v) ** -f.power, gk.Reciprocal)
 of_base(lambda f, v: v, gk.Cached)
+of_base(lambda f, v: v, algebra.CachedDivergence)
 
 
 @defines(algebra.KernelSum)
@@ -61,11 +62,13 @@ def metric(f, x, y):
 
 
 @defines(gk.Mapped)
+@defines(algebra.MappedDivergence)
 def mapped(f, x, y):
     return base(f, f.transform(x[None])[0], f.transform(y[None])[0])
 
 
 @defines(gk.OnField)
+@defines(algebra.DivergenceOnField)
 def on_field(f, x, y):
     return base(f, x[f.field], y[f.field])
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from genkern._base.call import Call
 from genkern._base.kernel import Kernel, checked
-from genkern._base.pairwise import Pairwise
+from genkern._base.pairwise import Pairwise, evaluate, is_one_pair
 from genkern._input.tables import FloatArray
 
 
@@ -18,9 +18,13 @@ class Divergence(Pairwise):
     def __call__(self, X: Any, Y: Any = None, *, out: Any = None) -> FloatArray:
         """The matrix of values between the samples of `X` and those of `Y`, or of `X` itself.
 
-        `out` is an array of the result's shape and dtype to write into.
+        `out` is an array of the result's shape and dtype to write into. Two NumPy arrays of one
+        dimension are two samples, and give one number if the divergence is a metric: that is how
+        scikit-learn calls a ``metric=``.
         """
-        return self._evaluate(self._pairs, Call.of(X, Y), out)
+        if is_one_pair(self, X, Y):
+            return evaluate(self, Call.of(X[None], Y[None]))[0, 0]  # type: ignore[no-any-return]
+        return evaluate(self, Call.of(X, Y), out)
 
     def log1p(self) -> "Divergence":
         """``log(1 + psi)``; negative definite if ``psi`` is, and is never negative."""

@@ -1,22 +1,25 @@
 """The base class of kernels."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from numbers import Real
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, overload
 
 import numpy as np
 from sklearn.gaussian_process import kernels as gp
 
+from genkern._base import results
 from genkern._base.call import Call
-from genkern._base.pairwise import Pairwise
+from genkern._base.pairwise import Pairwise, evaluate, is_one_pair, self_values
 from genkern._base.stores import MemoryStore
+from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern._input.tables import FloatArray
 from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from genkern._base.divergence import Divergence
 
 _Pairwise = TypeVar("_Pairwise", bound=Pairwise)
@@ -32,7 +35,8 @@ def checked(expression: _Pairwise) -> _Pairwise:
 class Kernel(Pairwise, gp.Kernel):
     """A function that is large for similar samples.
 
-    Kernels combine with ``+``, ``*`` and ``**``. For a kernel of your own, use `FunctionKernel`.
+    Kernels combine with ``+``, ``*`` and ``**``. For a kernel of your own, derive from
+    `CustomKernel`, or wrap a function in `FunctionKernel`.
     """
 
     @overload
@@ -53,65 +57,55 @@ class Kernel(Pairwise, gp.Kernel):
         `out` is an array of the result's shape and dtype to write into. With `eval_gradient`, the
         gradient with respect to `theta`, of shape ``(len(X), len(Y), n_dims)``, is returned too.
         """
+        is_one_pair(self, X, Y)  # refuses, since no kernel is a metric
         call = Call.of(X, Y)
         if not eval_gradient:
-            return self._evaluate(self._pairs, call, out)
-        call = replace(
-            call, store=MemoryStore(2**30, one_call=True)
-        )  # every derivative needs the base
-        matrix = self._evaluate(self._pairs, call, out)
+            return evaluate(self, call, out)
+        # Every derivative needs the base quantities again.
+        call = replace(call, store=MemoryStore(2**30, one_call=True))
+        matrix = evaluate(self, call, out)
         names = [parameter.name for parameter in self.hyperparameters if not parameter.fixed]
         require_memory(len(names) * matrix.nbytes, "the gradient", "use fewer samples")
         gradient = np.empty((len(names), *matrix.shape), matrix.dtype)
         symmetric = self._guarantee().symmetric
         for name, layer in zip(names, gradient, strict=True):
             derivative = self._derivative(name, call).like(matrix)
-            call.compute(derivative, symmetric=symmetric, allow_infinite=False, out=layer)
+            results.compute(call, derivative, symmetric=symmetric, allow_infinite=False, out=layer)
         return matrix, np.moveaxis(gradient, 0, -1)
 
     def log(self, X: Any, Y: Any = None, *, out: Any = None) -> FloatArray:
         """The logarithms of the values; finite even where an exponential form would underflow."""
-        return self._evaluate(self._log_pairs, Call.of(X, Y), out, allow_infinite=True)
+        return evaluate(self, Call.of(X, Y), out, pairs=self._log_pairs, allow_infinite=True)
 
     def _log_pairs(self, call: Call) -> Values:
         return self._pairs(call).log()
-
-    def _prefers_logs(self) -> bool:
-        """Whether `_log_pairs` avoids an underflow or overflow that `_pairs` could meet."""
-        return False
 
     def _log_derivative(self, name: str, call: Call) -> Values:
         """Of the logarithm. A kernel that prefers logs overrides this, to avoid 0/0."""
         return self._derivative(name, call) * (self._pairs(call) ** -1).finite()
 
-    def _derivative_from_logs(self, name: str, call: Call) -> Values:
-        return self._log_derivative(name, call).finite() * self._pairs(call)
-
-    def _part_log_derivative(self, name: str, call: Call) -> Values:
-        part, _, rest = name.partition("__")
-        return require_kernel(getattr(self, part))._log_derivative(rest, call)
-
     def _induced_pairs(self, call: Call) -> Values:
         """k(x, x) + k(y, y) - 2 k(x, y). Overridden where a form without cancellation is known."""
-        return call.squared_distance(self._pairs(call), *self._self_values(call))
-
-    def _induced_derivative(self, name: str, call: Call) -> Values:
-        def derivative(part: Call) -> Values:
-            return self._derivative(name, part)
-
-        return call.squared_distance(derivative(call), *self._self_values(call, derivative))
+        return _induced(call, self._pairs, (self, "values"))
 
     @property
     def hyperparameters(self) -> list[gp.Hyperparameter]:
         """What a Gaussian process may tune."""
-        return self._hyperparameters()
+        found = []
+        for one in self._tunables():
+            value = attrgetter(one.own_name.replace("__", "."))(one.owner)
+            if one.has_gradient:
+                # A log scale has no room for 0 or less.
+                bounds = "fixed" if isinstance(value, str) or value <= 0 else one.bounds
+                found.append(gp.Hyperparameter(one.name, "numeric", bounds))
+        return found
 
     @property
     def requires_vector_input(self) -> bool:
-        return self._takes_rows()
+        return self._traits().rows
 
     def is_stationary(self) -> bool:
-        return self._is_stationary()
+        return self._traits().stationary
 
     def exp(self) -> "Kernel":
         """``exp(k)``; infinitely divisible if ``k`` is at least conditionally positive definite."""
@@ -119,7 +113,7 @@ class Kernel(Pairwise, gp.Kernel):
 
         return KernelExp(self)
 
-    def polynomial(self, coefficients: "Sequence[float]") -> "Kernel":
+    def polynomial(self, coefficients: Sequence[float]) -> "Kernel":
         """``c[0] + c[1] k + c[2] k**2 + ...`` for nonnegative coefficients."""
         from genkern.algebra import KernelPolynomial
 
@@ -173,14 +167,37 @@ class LogKernel(Kernel):
     def _pairs(self, call: Call) -> Values:
         return self._log_pairs(call).exp()
 
-    def _prefers_logs(self) -> bool:
-        return True
-
     def _log_derivative(self, name: str, call: Call) -> Values:
         raise NotImplementedError(f"{type(self).__name__} has no gradient for {name}")
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return self._derivative_from_logs(name, call)
+        return derivative_from_logs(self, name, call)
+
+    def _traits(self) -> Traits:
+        return super()._traits().mapped(logs=True)
+
+
+def prefers_logs(kernel: Kernel) -> bool:
+    """Whether `_log_pairs` avoids an underflow or overflow that `_pairs` could meet."""
+    return kernel._traits().logs and kernel._guarantee().nonnegative
+
+
+def derivative_from_logs(kernel: Kernel, name: str, call: Call) -> Values:
+    return kernel._log_derivative(name, call).finite() * kernel._pairs(call)
+
+
+def part_log_derivative(function: Pairwise, name: str, call: Call) -> Values:
+    part, _, rest = name.partition("__")
+    return require_kernel(function._parts()[part])._log_derivative(rest, call)
+
+
+def _induced(call: Call, pairs: Callable[[Call], Values], key: object = None) -> Values:
+    values, diagonals = pairs(call), self_values(call, pairs, key)
+    return Values(core.squared_distance(values.pairs, *diagonals, call.native()), values.float32)
+
+
+def induced_derivative(kernel: Kernel, name: str, call: Call) -> Values:
+    return _induced(call, lambda part: kernel._derivative(name, part))
 
 
 def require_kernel(value: Any, name: str = "kernel") -> Kernel:

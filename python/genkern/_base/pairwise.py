@@ -1,17 +1,21 @@
-"""What kernels and divergences share."""
+"""What kernels and divergences share: the hooks that a class fills, and the code that runs them."""
 
 from abc import ABCMeta, abstractmethod
-from collections import deque
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeVar
 
-from sklearn.gaussian_process.kernels import Hyperparameter
+import numpy as np
+from sklearn.exceptions import NotFittedError
 
-from genkern._base import checks
+from genkern._base import checks, results
 from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness, Guarantee
 from genkern._base.parameters import Parameters
+from genkern._base.rows import warn_of_empty_rows
+from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
+from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._runtime.native import core
@@ -24,7 +28,7 @@ BOUNDS = (1e-5, 1e5)
 
 
 class Pairwise(Parameters, metaclass=ABCMeta):
-    """A function of two samples. A subclass gives `_guarantee` and `_pairs`."""
+    """A function of two samples. docs/architecture.md lists the hooks."""
 
     __array_ufunc__ = None  # so that a NumPy scalar on the left defers to our operators
 
@@ -35,6 +39,25 @@ class Pairwise(Parameters, metaclass=ABCMeta):
     @abstractmethod
     def _pairs(self, call: Call) -> Values: ...
 
+    def _parts(self) -> dict[str, "Pairwise"]:
+        return {name: part for name, part in vars(self).items() if isinstance(part, Pairwise)}
+
+    def _traits(self) -> Traits:
+        """By default, those of a scalar function of the parts."""
+        return joint_traits(self).mapped()
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self)
+
+    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
+        """A copy in which whatever was left open is learnt from the samples `call.x`."""
+        parts = self._parts()
+        return self._replace(**{name: part._fitted(call, y) for name, part in parts.items()})
+
+    def _derivative(self, name: str, call: Call) -> Values:
+        """With respect to the logarithm of the tunable with this nested name."""
+        raise NotImplementedError(f"{type(self).__name__} has no gradient for {name}")
+
     @property
     def definiteness(self) -> Definiteness:
         """What is proved for the present parameters."""
@@ -42,7 +65,7 @@ class Pairwise(Parameters, metaclass=ABCMeta):
 
     def diag(self, X: Any) -> FloatArray:
         """The value of each sample against itself, without the rest of the matrix."""
-        return self._evaluate(self._pairs, Call.of(X, matched=True))[:, 0]
+        return evaluate(self, Call.of(X, matched=True))[:, 0]
 
     def paired(self, X: Any, Y: Any) -> FloatArray:
         """The value of ``X[i]`` against ``Y[i]`` for each ``i``, without the rest of the matrix."""
@@ -54,115 +77,102 @@ class Pairwise(Parameters, metaclass=ABCMeta):
             )
         unbounded = self._guarantee().unbounded
         values = self._pairs(call)
-        call.warn_of_empty_rows(stacklevel=2)
-        column = call.output(values.pairs.shape, values.dtype, None)
+        warn_of_empty_rows(call, stacklevel=2)
+        column = results.output(call, values.pairs.shape, values.dtype, None)
         with progress_bar(len(x)) as advance:
             core.fill(values.pairs, column, False, unbounded, call.native(), advance)
         return column[:, 0]
 
-    def _evaluate(
-        self,
-        pairs: Callable[[Call], Values],
-        call: Call,
-        out: Any = None,
-        *,
-        allow_infinite: bool = False,
-    ) -> FloatArray:
-        proved = self._guarantee()
-        values = pairs(call)
-        call.warn_of_empty_rows(stacklevel=3)
-        allow_infinite = allow_infinite or proved.unbounded
-        return call.compute(
-            values, symmetric=proved.symmetric, allow_infinite=allow_infinite, out=out
-        )
 
-    def _self_values(
-        self,
-        call: Call,
-        pairs: Callable[[Call], Values] | None = None,
-        *,
-        key: str | None = None,
-    ) -> tuple[list[float], list[float]]:
-        """The diagonals for both arguments.
+def evaluate(
+    function: Pairwise,
+    call: Call,
+    out: Any = None,
+    *,
+    pairs: Callable[[Call], Values] | None = None,
+    allow_infinite: bool = False,
+) -> FloatArray:
+    """The matrix of `function`, or of `pairs`, which shares its parameters and its symmetry."""
+    proved = function._guarantee()
+    values = (pairs or function._pairs)(call)
+    warn_of_empty_rows(call, stacklevel=3)
+    allow_infinite = allow_infinite or proved.unbounded
+    return results.compute(
+        call, values, symmetric=proved.symmetric, allow_infinite=allow_infinite, out=out
+    )
 
-        Kept samples remember them if `pairs` is a method of this object, or if `key` names a
-        function that depends on nothing but this object's parameters.
-        """
 
-        method = pairs or self._pairs
-        if key is None and getattr(method, "__self__", None) is self:
-            key = method.__name__
+def is_one_pair(function: Pairwise, X: Any, Y: Any) -> bool:
+    """Whether this is a call that scikit-learn makes to a ``metric=``, and can be answered."""
+    if not all(type(side) is np.ndarray and side.ndim == 1 for side in (X, Y)):
+        return False
+    if {X.dtype.kind, Y.dtype.kind} - set("biuf") or not (X.size and Y.size):
+        return False
+    function._guarantee()
+    if not (traits := function._traits()).rows or traits.metric:
+        return traits.rows
+    # Its trees prune by the triangle inequality, and it mirrors one half of every matrix.
+    raise ValueError(
+        "X and Y must have two dimensions, a row for each sample; write [X] and [Y] for one sample "
+        f"each. {function!r} is no metric, so give scikit-learn metric='precomputed' with its "
+        "matrix, or the metric() of a negative definite divergence"
+    )
 
-        def compute(samples: Samples) -> list[float]:
-            own = call.between(samples, samples, matched=True)
-            return own.listed(method(own))
 
-        def diagonal(samples: Samples) -> list[float]:
-            if not samples.kept or key is None:
-                return compute(samples)
-            # Found by equality, because many kernels build their parts anew for each call.
-            known: deque[tuple[Pairwise, list[float]]] = samples.derived(
-                ("self values", key), lambda: deque(maxlen=16)
-            )
-            for function, values in tuple(known):
-                if function == self:
-                    return values
-            values = compute(samples)
-            known.append((self._snapshot(), values))
-            return values
+def self_values(
+    call: Call, pairs: Callable[[Call], Values], key: object = None
+) -> tuple[list[float], list[float]]:
+    """The diagonals for both arguments. Kept samples remember them under the content of `key`."""
 
-        first = diagonal(call.x)
-        return first, first if call.x is call.y else diagonal(call.y)
+    def compute(samples: Samples) -> list[float]:
+        own = call.between(samples, samples, matched=True)
+        return pairs(own).listed(own)
 
-    def _parts(self) -> dict[str, "Pairwise"]:
-        return {name: part for name, part in vars(self).items() if isinstance(part, Pairwise)}
+    def diagonal(samples: Samples) -> list[float]:
+        if key is None or not samples.kept or not (identity := identify(key)).certain:
+            return compute(samples)
+        return samples.derived(("self values", identity), lambda: compute(samples))
 
-    def _snapshot(self: _Self) -> _Self:
-        """A copy that `set_params` on the original cannot reach, sharing its arrays and models."""
-        return self._replace(**{name: part._snapshot() for name, part in self._parts().items()})
+    first = diagonal(call.x)
+    return first, first if call.x is call.y else diagonal(call.y)
 
-    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
-        """A copy in which whatever was left open is learnt from the samples `call.x`."""
-        parts = self._parts()
-        return self._replace(**{name: part._fitted(call, y) for name, part in parts.items()})
 
-    def _fitted_on(self: _Self, samples: Samples, y: Any = None) -> _Self:
-        return self._fitted(Call(samples, samples, matched=True), y)
+def joint_traits(function: Pairwise) -> Traits:
+    traits = [part._traits() for part in function._parts().values()]
+    return reduce(Traits.__and__, traits) if traits else Traits()
 
-    def _builds_matrix(self) -> bool:
-        """Whether `_pairs` computes every entry at once, so large jobs must ask tile by tile."""
-        return any(part._builds_matrix() for part in self._parts().values())
 
-    def _takes_rows(self) -> bool:
-        """Whether the samples are the rows of a numeric matrix."""
-        return all(part._takes_rows() for part in self._parts().values())
+def tunable(owner: Pairwise, name: str, **bandwidth: Any) -> Tunable:
+    """The parameter `name`, within the bounds that `<name>_bounds` gives."""
+    bounds = checks.bounds(f"{name}_bounds", getattr(owner, f"{name}_bounds"))
+    return Tunable(owner, name, bounds, **bandwidth)
 
-    def _takes_signed(self) -> bool:
-        return all(part._takes_signed() for part in self._parts().values())
 
-    def _is_stationary(self) -> bool:
-        parts = self._parts().values()
-        return bool(parts) and all(part._is_stationary() for part in parts)
+def tunables(function: Pairwise, *names: str) -> list[Tunable]:
+    """Its own parameters with these names, then the tunables of its parts."""
+    return [tunable(function, name) for name in names] + [
+        one._replace(prefix=f"{name}__{one.prefix}")
+        for name, part in sorted(function._parts().items())
+        for one in part._tunables()
+    ]
 
-    def _hyperparameters(self, prefix: str = "") -> list[Hyperparameter]:
-        """Each parameter that has a `_bounds` parameter beside it, then those of the parts."""
-        found = []
-        for key in sorted(vars(self)):
-            if key.endswith("_bounds"):
-                name = key.removesuffix("_bounds")
-                value = getattr(self, name)
-                # Tuning is on a log scale, which has no room for 0 or less.
-                tunable = not isinstance(value, str) and value > 0
-                bounds = checks.bounds(key, getattr(self, key)) if tunable else "fixed"
-                found.append(Hyperparameter(prefix + name, "numeric", bounds))
-        for name, part in sorted(self._parts().items()):
-            found += part._hyperparameters(f"{prefix}{name}__")
-        return found
 
-    def _derivative(self, name: str, call: Call) -> Values:
-        """With respect to the logarithm of the hyperparameter with this nested name."""
-        raise NotImplementedError(f"{type(self).__name__} has no gradient for {name}")
+def part_derivative(function: Pairwise, name: str, call: Call) -> Values:
+    part, _, rest = name.partition("__")
+    return function._parts()[part]._derivative(rest, call)
 
-    def _part_derivative(self, name: str, call: Call) -> Values:
-        part, _, rest = name.partition("__")
-        return self._parts()[part]._derivative(rest, call)
+
+def snapshot(function: _Self) -> _Self:
+    """A copy that `set_params` on the original cannot reach, sharing its arrays and models."""
+    return function._replace(**{name: snapshot(part) for name, part in function._parts().items()})
+
+
+def learnt_from(function: _Self, samples: Samples, y: Any = None) -> _Self:
+    return function._fitted(Call(samples, samples, matched=True), y)
+
+
+def unlearnt(what: str, alternative: str) -> NotFittedError:
+    return NotFittedError(
+        f"{what} is learnt from training samples; "
+        f"use GramTransformer(kernel).fit(X), or {alternative}"
+    )

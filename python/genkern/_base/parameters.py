@@ -1,14 +1,26 @@
 """Parameters as scikit-learn expects them: nested access, cloning, equality and pickling."""
 
 import copy
+from contextlib import suppress
+from functools import cache
+from inspect import signature
+from numbers import Real
 from typing import Any, TypeVar
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
+from genkern._input.identity import identify
+
 _Self = TypeVar("_Self", bound="Parameters")
 _PICKLE_FORMAT = 1
+
+
+@cache
+def defaults(kind: type) -> dict[str, Any]:
+    parameters = signature(kind.__init__).parameters.values()  # type: ignore[misc]
+    return {p.name: p.default for p in parameters if p.default is not p.empty}
 
 
 class Versioned:
@@ -18,9 +30,14 @@ class Versioned:
         return {"_format": _PICKLE_FORMAT, **vars(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if state["_format"] > _PICKLE_FORMAT:
+        # Seven transformers of 0.1.0 were stored with scikit-learn's version, and no number.
+        if state.get("_format", 1) > _PICKLE_FORMAT:
             raise ValueError(f"this {type(self).__name__} needs a later genkern; upgrade it")
-        self.__dict__.update({name: value for name, value in state.items() if name != "_format"})
+        if isinstance(self, BaseEstimator):  # a parameter that is newer than the pickle
+            self.__dict__.update(defaults(type(self)))
+        self.__dict__.update(state)
+        for name in ("_format", "_sklearn_version"):
+            self.__dict__.pop(name, None)
 
 
 class Parameters(Versioned, BaseEstimator):
@@ -37,29 +54,35 @@ class Parameters(Versioned, BaseEstimator):
         )
 
     def _replace(self: _Self, **parameters: Any) -> _Self:
-        result = copy.copy(self)
-        result.__dict__.update(parameters)
+        result = object.__new__(type(self))
+        result.__dict__.update(vars(self), **parameters)
         return result
 
+    def _content(self) -> dict[str, Any]:
+        # One by one, so that a value that cannot be read costs only its own certainty.
+        return {name: identify(_by_value(value)) for name, value in sorted(vars(self).items())}
+
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, Parameters)
-            and type(self) is type(other)
-            and _same(self.get_params(deep=False), other.get_params(deep=False))
-        )
+        return type(self) is type(other) and identify(self) == identify(other)
+
+    def __hash__(self) -> int:
+        # Not of the parameters, which set_params may change while a set holds the object.
+        return hash(type(self))
 
 
-def _same(a: Any, b: Any) -> bool:
-    if a is b:
-        return True
-    if isinstance(a, Parameters) or isinstance(b, Parameters):
-        return bool(a == b)
-    if isinstance(a, BaseEstimator):
-        return type(a) is type(b) and _same(vars(a), vars(b))
-    if isinstance(a, dict):
-        return isinstance(b, dict) and a.keys() == b.keys() and all(_same(a[k], b[k]) for k in a)
-    if sparse.issparse(a) or sparse.issparse(b):
-        return sparse.issparse(a) == sparse.issparse(b) and _same(sparse.find(a), sparse.find(b))
-    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
-        return len(a) == len(b) and all(map(_same, a, b))
-    return bool(np.array_equal(a, b))
+def _by_value(value: Any) -> Any:
+    """A parameter in a form that does not depend on how its numbers were written."""
+    if isinstance(value, Real):
+        return int(value) if value % 1 == 0 else float(value)  # type: ignore[call-overload]
+    if sparse.issparse(value):
+        return value.shape, [part.astype(float) for part in sparse.find(value)]
+    if type(value) is dict:
+        return {"items": {identify((k, _by_value(v))) for k, v in value.items()}}
+    if type(value) in (list, tuple, np.ndarray):
+        if isinstance(value, np.ndarray) or (value and isinstance(value[0], Real | list | tuple)):
+            with suppress(ValueError):  # ragged
+                array = np.asarray(value)
+                if array.dtype.kind in "biuf" and np.abs(array).max(initial=0) < 2.0**53:
+                    return array.astype(float) + 0.0
+        return value.tolist() if isinstance(value, np.ndarray) else list(value)
+    return value

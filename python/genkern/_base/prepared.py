@@ -1,16 +1,20 @@
 """Functions of samples that are not rows: each set is prepared once, and the core pairs them up."""
 
 from abc import abstractmethod
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple
 
 from genkern._base import checks
+from genkern._base.caching import remembered
 from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import Pairwise
+from genkern._base.traits import OBJECTS, Traits
 from genkern._base.values import Values
 from genkern._input.columns import require_one_column_order
-from genkern._input.samples import Samples, digest
+from genkern._input.identity import identify
+from genkern._input.samples import Samples
 from genkern._runtime.native import core
 from genkern.algebra._normalized import log_normalized
 
@@ -21,6 +25,12 @@ class Prepared(NamedTuple):
 
 
 class OnPrepared(Pairwise):
+    _after_base: ClassVar[tuple[str, ...]] = ()
+    """The parameters on which the base quantity does not depend."""
+
+    def _traits(self) -> Traits:
+        return OBJECTS.around(super()._traits())
+
     def _context(self, call: Call) -> Any:
         """What the preparation of both arguments must agree on, such as their dimension."""
         return None
@@ -31,50 +41,43 @@ class OnPrepared(Pairwise):
     @abstractmethod
     def _pair_up(self, x: Any, y: Any, call: Call, context: Any, /) -> core.Pairs: ...
 
-    def _identity(self) -> str:
-        """Of the parameters that the base quantity depends on."""
-        kept = {name: value for name, value in vars(self).items() if name not in ("normalize", "t")}
-        return f"{type(self).__name__} {digest(kept)}"
 
-    def _base_values(self, call: Call, settings: tuple[str, Any] | None = None) -> Values:
-        if not self._takes_rows():
-            require_one_column_order(call.x.data, call.y.data, "this kernel")
-        identity, context = settings or (self._identity(), self._context(call))
+def base_quantity(function: OnPrepared, call: Call) -> Callable[[Call], Values]:
+    """For `call`, and for the calls between its arguments and themselves."""
+    if not function._traits().rows:
+        require_one_column_order(call.x.data, call.y.data, "this kernel")
+    identity = identify(function._replace(**dict.fromkeys(function._after_base)))
+    context, symmetric = function._context(call), function._guarantee().symmetric
 
-        def prepared(samples: Samples) -> Prepared:
-            return samples.derived(
-                (identity, context), lambda: self._prepare(samples, call, context)
-            )
+    def prepared(samples: Samples, call: Call) -> Prepared:
+        return samples.derived(
+            (identity, context), lambda: function._prepare(samples, call, context)
+        )
 
+    def pairs(call: Call) -> Values:
         def make() -> Values:
-            x, y = prepared(call.x), prepared(call.y)
-            return Values(self._pair_up(x.native, y.native, call, context), x.float32 and y.float32)
+            x, y = prepared(call.x, call), prepared(call.y, call)
+            paired = function._pair_up(x.native, y.native, call, context)
+            return Values(paired, x.float32 and y.float32)
 
         def key() -> object:
-            return identity, context, call.x.digest(), call.y.digest()
+            return identity, identify(context, data=True), call.x.identity(), call.y.identity()
 
-        return call.base(make, key, symmetric=self._guarantee().symmetric)
+        return remembered(call, make, key, symmetric=symmetric)
 
-    def _takes_rows(self) -> bool:
-        return False
+    return pairs
 
 
 class LogOnPrepared(OnPrepared, LogKernel):
-    """The logarithm of the raw kernel is the base quantity times `_log_scale`."""
+    """The logarithm of the raw kernel is the base quantity."""
 
+    _after_base: ClassVar[tuple[str, ...]] = ("normalize",)
     normalize: bool
 
     def _guarantee(self) -> Guarantee:
         checks.flag("normalize", self.normalize)
         return POSITIVE_VALUED
 
-    def _log_scale(self) -> float:
-        return 1
-
     def _log_pairs(self, call: Call) -> Values:
-        settings = self._identity(), self._context(call)
-
-        def raw(part: Call) -> Values:
-            return self._base_values(part, settings) * self._log_scale()
-
+        raw = base_quantity(self, call)
         return log_normalized(self, raw, call) if self.normalize else raw(call)

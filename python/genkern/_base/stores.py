@@ -20,6 +20,9 @@ Entry = tuple[FloatArray, bool, list[list[int]]]
 
 
 class Store(Protocol):
+    one_call: bool
+    """Whether it is dropped before the user can change any code."""
+
     def fetch(self, key: str, compute: Callable[[int | None], Entry | None]) -> Entry | None:
         """The entry for `key`. `compute(limit)` makes it, or None if it would exceed `limit`."""
 
@@ -59,6 +62,9 @@ class MemoryStore:
         while self._entries and self.n_bytes > self.limit:
             self.n_bytes -= _size(self._entries.popitem(last=False)[1])
 
+    def _content(self) -> None:
+        """Which store a kernel has is no part of what it is."""
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "MemoryStore":
         return self
 
@@ -82,7 +88,7 @@ def _restore(limit: int, identity: str) -> MemoryStore:
 
 def _seal(key: str, entry: Entry) -> str:
     """Shows a file that belongs to another key, or whose bytes have changed."""
-    return repr((key, entry[0].shape, zlib.crc32(entry[0].reshape(-1).data), entry[1:]))
+    return repr((str(key), entry[0].shape, zlib.crc32(entry[0].reshape(-1).data), entry[1:]))
 
 
 class DiskStore:
@@ -91,6 +97,8 @@ class DiskStore:
     Its backend is used directly: `Memory.cache` also keeps a copy of the function's source, and
     clears the cache or fails if two processes meet at that file or it is cut short.
     """
+
+    one_call = False
 
     def __init__(self, location: Any) -> None:
         self._location = location
@@ -103,7 +111,7 @@ class DiskStore:
             except OSError as error:
                 warnings.warn(f"the cache is unusable, so it is left out: {error}", stacklevel=2)
                 return None
-        backend, place = memory.store_backend, ["genkern", joblib.hash(key)]
+        backend, place = memory.store_backend, ["genkern", str(key)]
         if backend is None:  # Memory(None) is joblib's way to switch caching off
             return None
         # A missing or damaged file can raise nearly anything.

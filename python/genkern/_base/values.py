@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from genkern._base.call import Call
 from genkern._runtime.native import core
 
 
@@ -33,6 +34,9 @@ class Values:
 
     def __pow__(self, exponent: float) -> "Values":
         return Values(core.power(self.pairs, exponent), self.float32)
+
+    def listed(self, call: Call) -> list[float]:
+        return core.values(self.pairs, call.native())
 
     def like(self, matrix: NDArray[Any]) -> "Values":
         return Values(self.pairs, matrix.dtype == np.float32)
@@ -64,3 +68,8 @@ class Values:
 
     def clamp(self, low: float = -math.inf, high: float = math.inf) -> "Values":
         return Values(core.clamp(self.pairs, low, high), self.float32)
+
+
+def outer_sum(call: Call, first: list[float], second: list[float]) -> Values:
+    # Float32, so that it leaves the dtype to the values that it is combined with.
+    return Values(core.outer_sum(first, second, call.native()), float32=True)

@@ -10,6 +10,8 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.prepared import LogOnPrepared, Prepared
+from genkern._base.rows import checked_rows, n_columns
+from genkern._base.traits import Traits
 from genkern._distribution.fit import PRIORS
 from genkern._distribution.reading import gaussian_records, packed
 from genkern._input.columns import require_one_column_order
@@ -18,7 +20,6 @@ from genkern._input.samples import Samples
 from genkern._input.tables import Table
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern.algebra._function import fingerprint
 from genkern.models import DirichletPrior, Multinomial, NormalPrior
 from genkern.models._base import Matrix, Model, ask, is_float32
 from genkern.models._foreign import adopt
@@ -31,17 +32,16 @@ class _UnderPrior(LogOnPrepared):
     def _prior(self) -> Any:
         return DirichletPrior() if self.prior is None else self.prior
 
-    def _takes_rows(self) -> bool:
-        return isinstance(self._prior, DirichletPrior)
-
-    def _takes_signed(self) -> bool:
-        return not self._takes_rows()
+    def _traits(self) -> Traits:
+        if isinstance(self._prior, DirichletPrior):
+            return Traits(rows=True, signed=False, logs=True)
+        return super()._traits()
 
     def _context(self, call: Call) -> Any:
         """The number of columns, with their names for counts."""
         if callable(self.prior):
             return None
-        if not self._takes_rows():
+        if not self._traits().rows:
             return shared_dimension(call.x, call.y) or self.prior._own_dimension()
         if isinstance(call.x.data, list) and any(np.ndim(one) > 1 for one in call.x.data[:1]):
             raise ValueError(
@@ -50,15 +50,15 @@ class _UnderPrior(LogOnPrepared):
         x, y = call.x.table(), call.y.table()
         if np.size(self._prior.concentration) > 1:
             require_one_column_order(call.x.data, call.y.data, "concentration")
-        return call.n_columns, y.columns or x.columns
+        return n_columns(call), y.columns or x.columns
 
     def _counts(self, samples: Samples, context: Any) -> Any:
-        n_columns, names = context
+        width, names = context
         Multinomial()._counts(samples, None)  # names a bad count where the user has it
-        table = samples.table().aligned_with(Table(np.empty((0, n_columns)), "Y", names))
-        if table.values.shape[1] != n_columns:
+        table = samples.table().aligned_with(Table(np.empty((0, width)), "Y", names))
+        if table.values.shape[1] != width:
             raise ValueError(
-                f"{samples.name} has {table.values.shape[1]} columns, not {n_columns}; "
+                f"{samples.name} has {table.values.shape[1]} columns, not {width}; "
                 "build both with the same bins or vocabulary"
             )
         return table.values.astype(np.float64, copy=False)
@@ -66,7 +66,7 @@ class _UnderPrior(LogOnPrepared):
 
 def _measure(values: Any, call: Call) -> core.Rows:
     samples = Samples(values)
-    return call.between(samples, samples).rows(core.Domain.measure)[0]
+    return checked_rows(call.between(samples, samples), core.Domain.measure)[0]
 
 
 class MutualInformationKernel(_UnderPrior):
@@ -120,11 +120,6 @@ class MutualInformationKernel(_UnderPrior):
         checks.integer("n_draws", self.n_draws, low=1)
         checks.integer("random_state", self.random_state, low=0)
         return super()._guarantee()
-
-    def _identity(self) -> str:
-        if not callable(self.prior):
-            return super()._identity()
-        return MutualInformationKernel._identity(self._replace(prior=fingerprint(self.prior)))
 
     def _powers(self, lengths: Any) -> Matrix:
         if self.tempering is None:

@@ -9,14 +9,15 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
 from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import learnt_from, tunables
 from genkern._base.prepared import LogOnPrepared, Prepared
+from genkern._base.traits import Tunable
 from genkern._distribution.reading import packed
 from genkern._input.point_sets import moments, read_sets, shared_dimension
 from genkern._input.ragged import offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern.algebra._function import fingerprint
 from genkern.models._base import Matrix
 from genkern.models._gaussian import is_singular
 
@@ -62,17 +63,8 @@ class OnDimension(LogOnPrepared):
     def _context(self, call: Call) -> Any:
         return shared_dimension(call.x, call.y) or 1
 
-    def _identity(self) -> str:
-        # A base kernel may hold a function, which only its own fingerprint can identify.
-        return LogOnPrepared._identity(
-            self._replace(base=fingerprint(self.base) if self.base else None)
-        )
-
-    def _hyperparameters(self, prefix: str = "") -> list[Any]:
-        return []
-
-    def _is_stationary(self) -> bool:
-        return False
+    def _tunables(self) -> list[Tunable]:
+        return [one._replace(has_gradient=False) for one in tunables(self)]
 
 
 class InverseGeneralizedVarianceKernel(OnDimension):
@@ -123,7 +115,7 @@ class InverseGeneralizedVarianceKernel(OnDimension):
         if self.base is None:
             return self._replace()
         points = Samples(read_sets(call.x).frames.values, "the points")
-        return self._replace(base=self.base._fitted_on(points))
+        return self._replace(base=learnt_from(self.base, points))
 
     def _prepare(self, samples: Samples, call: Call, d: int) -> Prepared:
         sets = read_sets(samples, d)

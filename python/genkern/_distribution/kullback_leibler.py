@@ -9,7 +9,7 @@ from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness, Diagonal, Guarantee, guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.pairwise import BOUNDS, Bounds
-from genkern._base.prepared import OnPrepared, Prepared
+from genkern._base.prepared import OnPrepared, Prepared, base_quantity
 from genkern._base.values import Values
 from genkern._distribution.reading import (
     Kind,
@@ -70,7 +70,7 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
         return core.affine(core.family_kullback_leibler(x, y, native, symmetric), kind.trials, 0)
 
     def _pairs(self, call: Call) -> Values:
-        return self._base_values(call)
+        return base_quantity(self, call)(call)
 
 
 class DistributionKullbackLeiblerKernel(ExponentialForm):

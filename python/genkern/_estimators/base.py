@@ -11,7 +11,7 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base.pairwise import Pairwise, evaluate, learnt_from
 from genkern._base.parameters import Versioned
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, for_scikit_learn
@@ -44,7 +44,7 @@ class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         return samples
 
     def _validated(self, X: Any, kernel: Pairwise, *, reset: bool) -> Any:
-        if not kernel._takes_rows():
+        if not kernel._traits().rows:
             # Lists of sequences have no number of features, whatever the first one's length.
             if hasattr(X, "columns"):
                 validate_data(self, X, reset=reset, skip_check_array=True)
@@ -64,7 +64,7 @@ class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         if isinstance(self._function(), Pairwise):
-            tags.input_tags.positive_only = not self._function()._takes_signed()
+            tags.input_tags.positive_only = not self._function()._traits().signed
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
@@ -79,7 +79,7 @@ class WithReference(OnSamples):
         function = clone(function)
         # A copy, so that later changes to the caller's data cannot change the model.
         samples = Samples(copy.deepcopy(self._training_samples(X, function).data))
-        fitted = function._fitted_on(samples, y)
+        fitted = learnt_from(function, samples, y)
         self._reference = prepared(fitted, samples.data)
         return fitted
 
@@ -111,4 +111,4 @@ class AgainstTrainingSet(WithReference):
 
     def _against_training_set(self, X: Any) -> FloatArray:
         check_is_fitted(self)
-        return self.kernel_._evaluate(self.kernel_._pairs, self._call(X, self.kernel_))
+        return evaluate(self.kernel_, self._call(X, self.kernel_))

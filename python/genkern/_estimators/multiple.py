@@ -106,7 +106,7 @@ class _MultipleKernel(OnGram):
         self._coefficients = self._expansions(solver)
         self._means = _combined(weights, means)
         terms = [k * float(c) for k, c in zip(fitted, weights * scales, strict=True) if c > 0]
-        self.kernel_ = self._keep(GramTransformer(reduce(operator.add, terms)).fit(X, y))
+        self.kernel_ = self._keep(GramTransformer(_total(terms)).fit(X, y))
         self.weights_ = weights
         return self
 
@@ -143,6 +143,12 @@ class _MultipleKernel(OnGram):
         """A column for each function that the solver fitted."""
         rows = centered_rows(self._rows(X), self._means)
         return np.asarray(rows[:, self._support] @ self._coefficients.T + self._intercepts)
+
+
+def _total(terms: list[Kernel]) -> Kernel:
+    """Summed in groups, since a chain of hundreds of sums is deeper than Python recurses."""
+    sums = [reduce(operator.add, terms[start : start + 16]) for start in range(0, len(terms), 16)]
+    return sums[0] if len(sums) == 1 else _total(sums)
 
 
 def _combined(weights: Matrix, arrays: list[Matrix]) -> Matrix:

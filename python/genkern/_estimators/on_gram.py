@@ -35,7 +35,7 @@ class OnGram(Versioned, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = any(
-            isinstance(function, Pairwise) and not function._takes_signed()
+            isinstance(function, Pairwise) and not function._traits().signed
             for function in self._functions()
         )
         return tags

@@ -9,6 +9,7 @@ from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
 from genkern._base import checks
 from genkern._base.call import Call
+from genkern._base.rows import checked_rows, warn_of_empty_rows
 from genkern._estimators.base import OnSamples
 from genkern._histogram.base import domain_for
 from genkern._histogram.divergences import TotalVariation
@@ -29,7 +30,7 @@ def bin_features(
 ) -> tuple[Any, Call]:
     """An array for dense rows and a CSR array for sparse ones, and what was noticed on the way."""
     call = Call(samples, samples)
-    rows, _ = call.rows(domain_for(unit_mass))
+    rows, _ = checked_rows(call, domain_for(unit_mass))
     features = core.BinFeatures(rows, getattr(core.MapKind, kind), order, step)
     table = samples.table().values
     shape, dtype = (table.shape[0], features.width), table.dtype
@@ -102,7 +103,7 @@ class AdditiveFeatureMap(OnSamples):
         step = core.best_map_step(native, order) if self.step is None else self.step
         step = checks.positive("step", step, high=1e6)
         samples = self._training_samples(X, self._function())
-        Call(samples, samples).rows(domain_for(self.unit_mass))
+        checked_rows(Call(samples, samples), domain_for(self.unit_mass))
         self.step_, self.error_ = step, core.map_error(native, order, step)
         self._settings = kind, 0 if kind == "hellinger" else order, step, bool(self.unit_mass)
         return self
@@ -112,7 +113,7 @@ class AdditiveFeatureMap(OnSamples):
         check_is_fitted(self)
         samples = Samples(self._validated(X, self._function(), reset=False))
         features, call = bin_features(samples, *self._settings)
-        call.warn_of_empty_rows(stacklevel=3)
+        warn_of_empty_rows(call, stacklevel=3)
         return sparse.csr_matrix(features) if isinstance(X, sparse.spmatrix) else features
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
+from genkern._base import results
 from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness
 from genkern._base.kernel import Kernel
@@ -40,7 +41,7 @@ class _Gram:
     def _values(self, call: Call) -> NDArray[Any]:
         symmetric = self.kernel._guarantee().symmetric
         values = self.kernel._pairs(call)
-        return call.compute(values, symmetric=symmetric, allow_infinite=False)
+        return results.compute(call, values, symmetric=symmetric, allow_infinite=False)
 
     def rows(self, chosen: Indices) -> Doubles:
         values = self._values(Call(self.samples.subset(chosen), self.samples, streamed=True))

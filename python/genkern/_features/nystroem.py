@@ -16,10 +16,11 @@ from sklearn.utils.random import sample_without_replacement
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
-from genkern._base import checks
+from genkern._base import checks, results
 from genkern._base.call import Call
 from genkern._base.definiteness import Definiteness
 from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import evaluate, learnt_from
 from genkern._estimators.base import WithReference, prepared
 from genkern._features.landmarks import Indices, pivoted_cholesky
 from genkern._input.matrices import symmetric_matrix
@@ -135,7 +136,7 @@ class Nystroem(WithReference):
         try:
             return self._features(self._call(X, self.kernel_))
         except ValueError as error:
-            if not self._subsampled or self.kernel_._takes_rows():
+            if not self._subsampled or self.kernel_._traits().rows:
                 raise
             hint = "fit read only some samples, so n_candidates=None may also help"
             raise ValueError(f"{error}; {hint}") from error
@@ -158,7 +159,7 @@ class Nystroem(WithReference):
         pool = take(drawn)
         if y is not None and n_candidates < size:
             y = _safe_indexing(y, drawn)
-        kernel: Kernel = clone(self.kernel)._fitted_on(pool, y)
+        kernel: Kernel = learnt_from(clone(self.kernel), pool, y)
         pool = prepared(kernel, pool.data, pool.name)
         with (
             _serial_blas(),
@@ -184,7 +185,7 @@ class Nystroem(WithReference):
         """Without a warning of empty rows, whose places here would mean nothing to the user."""
         call = Call(x, y)
         values, symmetric = self.kernel_._pairs(call), self.kernel_._guarantee().symmetric
-        return call.compute(values, symmetric=symmetric, allow_infinite=False)
+        return results.compute(call, values, symmetric=symmetric, allow_infinite=False)
 
     def _decompose(self, flip: bool) -> None:
         raw = self._matrix(self._reference, self._reference)
@@ -232,7 +233,7 @@ class Nystroem(WithReference):
         return float(np.sqrt(errors / total)) if total else float(errors > 0)
 
     def _features(self, call: Call) -> FloatArray:
-        return self._project(self.kernel_._evaluate(self.kernel_._pairs, call))
+        return self._project(evaluate(self.kernel_, call))
 
     def _project(self, values: FloatArray) -> FloatArray:
         """In place, so that the result is the only large array."""

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.rows import n_columns, warn_of_empty_rows
 from genkern._estimators.base import OnSamples
 from genkern._features.additive_map import bin_features, check_order
 from genkern._features.spectra import Doubles, bochner, laplace_rates
@@ -79,7 +80,7 @@ class RandomFeatures(OnSamples):
         self._periodic = not isinstance(kernel, GammaKernel | LevyKernel)
         if isinstance(kernel, GammaKernel | LevyKernel):
             kernel._pairs(call)
-            self._weights = laplace_rates(kernel, _fitting(call.n_columns, count), random)
+            self._weights = laplace_rates(kernel, _fitting(n_columns(call), count), random)
             self._amplitude = math.sqrt(1 / count)
         else:
             spectrum = bochner(kernel)
@@ -91,7 +92,7 @@ class RandomFeatures(OnSamples):
             width = self._inputs(first).shape[1]
             self._weights = spectrum.draw(_fitting(width, (count + 1) // 2), random)
             own = Call(first, first, matched=True)
-            self._amplitude = math.sqrt(2 * own.listed(kernel._pairs(own))[0] / count)
+            self._amplitude = math.sqrt(2 * kernel._pairs(own).listed(own)[0] / count)
         self.kernel_ = kernel
         self._n_features_out = count
         return self
@@ -102,7 +103,7 @@ class RandomFeatures(OnSamples):
         samples = Samples(self._validated(X, self.kernel_, reset=False))
         call = Call(samples, samples, matched=True)
         dtype = self.kernel_._pairs(call).dtype  # refuses what the kernel would
-        call.warn_of_empty_rows(stacklevel=3)
+        warn_of_empty_rows(call, stacklevel=3)
         rows, count = samples.table().values, self._n_features_out
         size = len(samples)
         require_memory(size * count * dtype.itemsize, "the feature matrix", "lower n_components")

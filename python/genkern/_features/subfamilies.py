@@ -18,6 +18,7 @@ from sklearn.utils import check_array, check_random_state, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from genkern._base import checks
+from genkern._base.parameters import Versioned
 from genkern._input.ragged import execution
 from genkern._input.tables import FloatArray, Table, as_table
 from genkern._runtime.memory import require_memory
@@ -27,7 +28,7 @@ _Array = NDArray[np.float64]
 
 
 class _Subfamily(
-    ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, metaclass=ABCMeta
+    Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator, metaclass=ABCMeta
 ):
     n_components: int
     components_: _Array

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 from scipy.special import logsumexp
+from sklearn.exceptions import NotFittedError
 from sklearn.utils.multiclass import check_classification_targets
 
 from genkern._base import checks
@@ -118,7 +119,7 @@ class FisherMap:
 
     def _models(self) -> list[Any]:
         if self.form != "score" and not isinstance(self.model, list):
-            raise ValueError(
+            raise NotFittedError(
                 f"form={self.form!r} needs a model for each class; "
                 "give a list of them, or use GramTransformer(kernel).fit(X, y)"
             )
@@ -143,7 +144,7 @@ class FisherMap:
         diagonal, models = self.information == "diagonal", self._models()
         if self.n_draws is None:
             if samples is None:
-                raise ValueError(
+                raise NotFittedError(
                     f"information={self.information!r} has no closed form for this model; use "
                     "GramTransformer(kernel).fit(X), give n_draws, or give a matrix"
                 )

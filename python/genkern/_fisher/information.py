@@ -5,6 +5,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import NotFittedError
 
 from genkern._input.alphabet import Alphabet
 from genkern._input.matrices import symmetric_matrix
@@ -57,7 +58,7 @@ def from_draws(
             raise TypeError(f"{model!r} has no method sample, which n_draws needs")
         draws = model.sample(n_draws, random_state=random_state)
     elif lengths is None:
-        raise ValueError(
+        raise NotFittedError(
             "an HMM's information depends on the length of its sequences; "
             "give length, or use GramTransformer(kernel).fit(X)"
         )

@@ -7,11 +7,13 @@ from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE, Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
 from genkern._fisher.counts import count_vectors, has_sparse_form, signed_features
 from genkern._fisher.features import FisherMap
 from genkern._input.columns import require_one_column_order
-from genkern._input.samples import Samples, digest
+from genkern._input.identity import identify
+from genkern._input.samples import Samples
 from genkern._vector.euclidean import GaussianOver, LinearKernel
 from genkern.algebra._exponential import Bandwidth
 from genkern.models._base import is_float32
@@ -100,7 +102,9 @@ class FisherKernel(Kernel):
         self.sigma_bounds = sigma_bounds
 
     def _exponential(self) -> "_ExponentialFisher":
-        return _ExponentialFisher(self._replace(sigma=None), self.sigma or 0)
+        return _ExponentialFisher(
+            self._replace(sigma=None), self.sigma or 0, sigma_bounds=self.sigma_bounds
+        )
 
     def _guarantee(self) -> Guarantee:
         FisherMap.of(self)
@@ -110,7 +114,7 @@ class FisherKernel(Kernel):
 
     def _vectors(self, call: Call) -> Call:
         features = FisherMap.of(self)
-        identity = digest(features)
+        identity = identify(features)
 
         def vectors(samples: Samples) -> Samples:
             if has_sparse_form(features):
@@ -128,7 +132,7 @@ class FisherKernel(Kernel):
         features = FisherMap.of(self)
         if not (has_sparse_form(features) and features.power == 1):
             return LinearKernel()._pairs(self._vectors(call))
-        identity = digest(features)
+        identity = identify(features)
 
         def signed(side: Samples) -> list[Samples]:
             return side.derived(
@@ -155,20 +159,19 @@ class FisherKernel(Kernel):
             return super()._induced_pairs(call)
         return self._typed(LinearKernel()._induced_pairs(self._vectors(call)), call)
 
-    def _prefers_logs(self) -> bool:
-        return self.sigma is not None
-
     def _derivative(self, name: str, call: Call) -> Values:
         return self._exponential()._derivative(name, call)
 
     def _log_derivative(self, name: str, call: Call) -> Values:
         return self._exponential()._log_derivative(name, call)
 
-    def _hyperparameters(self, prefix: str = "") -> list[Any]:
-        return [] if self.sigma is None else super()._hyperparameters(prefix)
+    def _traits(self) -> Traits:
+        return Traits(logs=self.sigma is not None)
 
-    def _takes_rows(self) -> bool:
-        return False
+    def _tunables(self) -> list[Tunable]:
+        if self.sigma is None:
+            return []
+        return [one._replace(owner=self) for one in self._exponential()._tunables()]
 
     def _fitted(self, call: Call, y: Any) -> "FisherKernel":
         learnt = FisherMap.of(self).fitted(call.x, y)

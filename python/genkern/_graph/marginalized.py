@@ -4,18 +4,20 @@ import warnings
 from collections.abc import Hashable
 from typing import Any
 
-import joblib
 import numpy as np
 
 from genkern._base import checks
+from genkern._base.caching import remembered
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
+from genkern._base.traits import OBJECTS, Traits
 from genkern._base.values import Values
 from genkern._graph.label_kernels import LabelKernel
 from genkern._input.graphs import DEFAULT_LABEL, DEFAULT_WEIGHT, GraphSet
-from genkern._input.samples import Samples, digest
+from genkern._input.identity import identify
+from genkern._input.samples import Samples
 from genkern._runtime import config
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -94,8 +96,8 @@ class MarginalizedGraphKernel(Kernel):
     def _parts(self) -> dict[str, Pairwise]:
         return {}  # a kernel on labels never sees the samples
 
-    def _takes_rows(self) -> bool:
-        return False
+    def _traits(self) -> Traits:
+        return OBJECTS
 
     def _label_kernels(self) -> tuple[LabelKernel, LabelKernel]:
         nodes = LabelKernel("node_kernel", self.node_kernel)
@@ -149,7 +151,7 @@ class MarginalizedGraphKernel(Kernel):
 
     def _pairs(self, call: Call) -> Values:
         sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
-        identity = digest(vars(self))
+        identity = identify(self)
         on_nodes, nodes = self._numbered("node", call, identity)
         on_edges, edges = self._numbered("edge", call, identity)
         if not (nodes or edges or self._steps() or call.matched) and sides[0].ends:
@@ -179,7 +181,7 @@ class MarginalizedGraphKernel(Kernel):
             pairs = core.GraphKernel(*settings).pairs(graphs[0], graphs[-1], call.native())
             return Values(pairs, float32=False)
 
-        return call.base(make, lambda: ("graphs", joblib.hash((settings, arrays), "sha1")))
+        return remembered(call, make, lambda: ("graphs", settings, arrays))
 
 
 def _arrays(graphs: GraphSet, node_labels: Any, edge_labels: Any) -> tuple[Any, ...]:

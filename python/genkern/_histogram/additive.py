@@ -6,6 +6,7 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
 from genkern._base.kernel import Kernel
+from genkern._base.rows import on_rows
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.native import core
@@ -46,11 +47,11 @@ class AdditiveKernel(OnCounts, Kernel):
         return POSITIVE_VALUED
 
     def _pairs(self, call: Call) -> Values:
-        return call.on_rows(_KINDS[self.kind.lower()][0], self._domain())
+        return on_rows(call, _KINDS[self.kind.lower()][0], self._domain())
 
     def _induced_pairs(self, call: Call) -> Values:
         _, divergence, factor = _KINDS[self.kind.lower()]
-        return call.on_rows(divergence, self._domain()) * factor
+        return on_rows(call, divergence, self._domain()) * factor
 
 
 class JensenTsallisKernel(OnCounts, Kernel):
@@ -86,5 +87,5 @@ class JensenTsallisKernel(OnCounts, Kernel):
     def _pairs(self, call: Call) -> Values:
         order = float(self.order)
         if self.weighted:
-            return call.on_rows(core.weighted_jensen_tsallis, core.Domain.measure, order)
-        return call.on_rows(core.jensen_tsallis, self._domain(), order)
+            return on_rows(call, core.weighted_jensen_tsallis, core.Domain.measure, order)
+        return on_rows(call, core.jensen_tsallis, self._domain(), order)

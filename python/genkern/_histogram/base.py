@@ -2,6 +2,7 @@
 
 from genkern._base import checks
 from genkern._base.pairwise import Pairwise
+from genkern._base.traits import COUNTS, Traits
 from genkern._runtime.native import core
 
 
@@ -10,10 +11,12 @@ def domain_for(unit_mass: bool) -> core.Domain:
 
 
 class OnCounts(Pairwise):
+    """Its rows are rescaled to sum to 1, unless `unit_mass` is False."""
+
     unit_mass: bool
 
     def _domain(self) -> core.Domain:
         return domain_for(self.unit_mass)
 
-    def _takes_signed(self) -> bool:
-        return False
+    def _traits(self) -> Traits:
+        return COUNTS._replace(logs=super()._traits().logs)

@@ -10,6 +10,8 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
 from genkern._base.divergence import Divergence
+from genkern._base.rows import on_rows
+from genkern._base.traits import COUNTS, Traits
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.native import core
@@ -17,6 +19,7 @@ from genkern._runtime.native import core
 
 class _Hilbertian(OnCounts, Divergence):
     _engine: ClassVar[Callable[..., core.Pairs]]
+    _is_metric: ClassVar[bool] = False
 
     def __init__(self, *, unit_mass: bool = True) -> None:
         self.unit_mass = unit_mass
@@ -26,7 +29,10 @@ class _Hilbertian(OnCounts, Divergence):
         return HILBERTIAN
 
     def _pairs(self, call: Call) -> Values:
-        return call.on_rows(type(self)._engine, self._domain())
+        return on_rows(call, type(self)._engine, self._domain())
+
+    def _traits(self) -> Traits:
+        return COUNTS._replace(metric=self._is_metric)
 
 
 class JensenShannon(_Hilbertian):
@@ -59,6 +65,7 @@ class TotalVariation(_Hilbertian):
     """``sum(abs(p - q))``, with no factor 1/2. Negative definite."""
 
     _engine = core.total_variation
+    _is_metric = True
 
 
 class SquaredHellinger(_Hilbertian):
@@ -71,6 +78,7 @@ class RootL1(_Hilbertian):
     """``sum(abs(sqrt(p) - sqrt(q)))``. Negative definite."""
 
     _engine = core.root_l1
+    _is_metric = True
 
 
 class FisherRao(_Hilbertian):
@@ -81,6 +89,7 @@ class FisherRao(_Hilbertian):
     """
 
     _engine = core.fisher_rao
+    _is_metric = True
 
 
 class MidpointEntropy(_Hilbertian):
@@ -134,10 +143,14 @@ class KullbackLeibler(OnCounts, Divergence):
 
     def _pairs(self, call: Call) -> Values:
         symmetric = bool(self.symmetric)
-        return call.on_rows(
+        return on_rows(
+            call,
             core.kullback_leibler,
             self._domain(),
             symmetric,
             smoothing=float(self.smoothing),
             symmetric=symmetric,
         )
+
+    def _traits(self) -> Traits:
+        return COUNTS._replace(ignores_unused_bins=not self.smoothing)

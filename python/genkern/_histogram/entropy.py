@@ -7,6 +7,7 @@ from scipy import sparse
 
 from genkern._base import checks
 from genkern._base.call import Call
+from genkern._base.rows import checked_rows, warn_of_empty_rows
 from genkern._histogram.base import domain_for
 from genkern._input.tables import as_floats
 from genkern._runtime.native import core
@@ -32,8 +33,8 @@ def entropy(X: Any, *, unit_mass: bool = True) -> Any:
         X = as_floats(X, "X")
     one_row = X.ndim == 1 and X.shape != (0,)
     call = Call.of(X.reshape((1, -1)) if one_row else X)
-    rows, _ = call.rows(domain_for(unit_mass))
-    call.warn_of_empty_rows(stacklevel=2)
+    rows, _ = checked_rows(call, domain_for(unit_mass))
+    warn_of_empty_rows(call, stacklevel=2)
     values = np.array(core.entropies(rows, call.native()), call.x.table().values.dtype)
     return values[0] if one_row else values
 
@@ -57,7 +58,7 @@ def generalized_jensen_shannon(X: Any, weights: Any = None, *, unit_mass: bool =
     1.0986
     """
     call = Call.of(X)
-    rows, _ = call.rows(domain_for(unit_mass))
+    rows, _ = checked_rows(call, domain_for(unit_mass))
     table = call.x.table().values
     if table.shape[0] == 0:
         raise ValueError("X has no rows; give at least one")
@@ -67,5 +68,5 @@ def generalized_jensen_shannon(X: Any, weights: Any = None, *, unit_mass: bool =
     shares = np.ones(table.shape[0]) if weights is None else as_floats(weights, "weights")
     if shares.ndim != 1:
         raise ValueError(f"weights must have one dimension, but has shape {shares.shape}")
-    call.warn_of_empty_rows(stacklevel=2)
+    warn_of_empty_rows(call, stacklevel=2)
     return table.dtype.type(core.generalized_jensen_shannon(rows, shares.tolist(), call.native()))

@@ -6,6 +6,7 @@ from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.rows import n_columns
 from genkern._base.values import Values
 from genkern._histogram import divergences
 from genkern._histogram.base import OnCounts
@@ -13,7 +14,7 @@ from genkern.algebra._arithmetic import ScaledDivergence
 from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
 
 
-class _Plain(ExponentialForm):
+class _Plain(ExponentialForm, OnCounts):
     def __init__(
         self, t: Bandwidth = 1.0, *, unit_mass: bool = True, t_bounds: Bounds = BOUNDS
     ) -> None:
@@ -22,7 +23,7 @@ class _Plain(ExponentialForm):
         self.t_bounds = t_bounds
 
 
-class _Normalizable(ExponentialForm):
+class _Normalizable(ExponentialForm, OnCounts):
     def __init__(
         self,
         t: Bandwidth = 1.0,
@@ -126,10 +127,10 @@ class HeatKernel(_Normalizable, HeatForm):
         return ScaledDivergence(divergences.SquaredHellinger(unit_mass=False), 4)
 
     def _dimension(self, call: Call) -> int:
-        return call.n_columns - bool(self.unit_mass)
+        return n_columns(call) - bool(self.unit_mass)
 
 
-class KullbackLeiblerKernel(ExponentialForm):
+class KullbackLeiblerKernel(ExponentialForm, OnCounts):
     """``exp(-t (KL(p, q) + KL(q, p)))`` for ``t > 0`` (Moreno, Ho and Vasconcelos 2003).
 
     Not positive definite. Without `smoothing`, a pseudocount for every bin, it is 0 between rows

@@ -4,7 +4,9 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel, LogKernel
-from genkern._base.pairwise import Bounds
+from genkern._base.pairwise import Bounds, tunables
+from genkern._base.rows import checked_rows, on_rows
+from genkern._base.traits import Tunable
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.native import core
@@ -37,7 +39,7 @@ class ProbabilityProductKernel(OnCounts, Kernel):
         return POSITIVE_VALUED
 
     def _pairs(self, call: Call) -> Values:
-        return call.on_rows(core.power_product, self._domain(), float(self.rho))
+        return on_rows(call, core.power_product, self._domain(), float(self.rho))
 
 
 class BhattacharyyaKernel(OnCounts, Kernel):
@@ -51,10 +53,10 @@ class BhattacharyyaKernel(OnCounts, Kernel):
         return POSITIVE_VALUED
 
     def _pairs(self, call: Call) -> Values:
-        return call.on_rows(core.power_product, self._domain(), 0.5)
+        return on_rows(call, core.power_product, self._domain(), 0.5)
 
     def _induced_pairs(self, call: Call) -> Values:
-        return call.on_rows(core.squared_hellinger, self._domain())
+        return on_rows(call, core.squared_hellinger, self._domain())
 
 
 class MultinomialKernel(OnCounts, LogKernel):
@@ -74,7 +76,7 @@ class MultinomialKernel(OnCounts, LogKernel):
 
     def _log_pairs(self, call: Call) -> Values:
         many = bool(self.n_trials >= core.many_trials)
-        return call.on_rows(core.log_affinity, self._domain(), many) * self.n_trials
+        return on_rows(call, core.log_affinity, self._domain(), many) * self.n_trials
 
 
 class MultinomialSumKernel(OnCounts, LogKernel):
@@ -115,13 +117,16 @@ class MultinomialSumKernel(OnCounts, LogKernel):
         return DIVISIBLE
 
     def _log_pairs(self, call: Call) -> Values:
-        deficit = call.on_rows(core.affinity_deficit, self._domain())
+        deficit = on_rows(call, core.affinity_deficit, self._domain())
         if not self._is_geometric():
             return deficit * -self.rate
-        for rows, side in zip(call.rows(self._domain()), (call.x, call.y), strict=True):
+        for rows, side in zip(checked_rows(call, self._domain()), (call.x, call.y), strict=True):
             core.check_series(rows, self.rate, side.name)
         return deficit.affine(self.rate, 1 - self.rate).log() * -1
 
     def _log_derivative(self, name: str, call: Call) -> Values:
         logs = self._log_pairs(call)
         return logs.expm1() if self._is_geometric() else logs
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "rate")

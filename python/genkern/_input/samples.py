@@ -1,28 +1,17 @@
 """One argument of a call: a set of samples of any type."""
 
-import hashlib
-import pickle
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
 from typing import Any, TypeVar
 
-import cloudpickle
-import joblib
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils import _safe_indexing
 
+from genkern._input.identity import Identity, identify
 from genkern._input.tables import Table, as_table
 
 _T = TypeVar("_T")
-
-
-def digest(value: Any) -> str:
-    """Changes whenever the content does."""
-    try:
-        return str(joblib.hash(value, "sha1"))
-    except (pickle.PicklingError, AttributeError):  # it holds a lambda or a local class
-        return hashlib.sha1(cloudpickle.dumps(value)).hexdigest()
 
 
 class Samples:
@@ -81,22 +70,7 @@ class Samples:
         data = self.table().values if sparse.issparse(self.data) else self.data
         return Samples(_safe_indexing(data, indices), self.name)
 
-    def digest(self) -> str:
-        return self.derived("digest", lambda: digest(self.data))
+    def identity(self) -> Identity:
+        return self.derived("identity", lambda: identify(self.data, data=True))
 
-    def table_digest(self) -> str:
-        """The same for numeric rows, and several times as fast."""
-
-        def compute() -> str:
-            table = self.table()
-            rows = table.values
-            arrays = (
-                [rows] if isinstance(rows, np.ndarray) else [rows.data, rows.indices, rows.indptr]
-            )
-            layout = (rows.shape, [array.dtype.str for array in arrays], table.columns)
-            digest = hashlib.sha256(repr(layout).encode())
-            for array in arrays:
-                digest.update(array.reshape(-1).data)
-            return digest.hexdigest()
-
-        return self.derived("table digest", compute)
+    _content = identity

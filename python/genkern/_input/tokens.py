@@ -14,6 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
+from genkern._base.parameters import Versioned
 from genkern._input.samples import Samples
 
 Analyzer = Callable[[Any], Iterable[Hashable]]
@@ -147,7 +148,7 @@ def _tokens(document: Any, analyze: Analyzer, name: str) -> Sequence[Any]:
     return list(document.tolist() if hasattr(document, "tolist") else document)
 
 
-class OnTokens(TransformerMixin, BaseEstimator):
+class OnTokens(Versioned, TransformerMixin, BaseEstimator):
     """A transformer of documents that learns only their vocabulary."""
 
     analyzer: Any

@@ -7,17 +7,18 @@ from typing import Any, TypeVar
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base.kernel import Kernel, prefers_logs, require_kernel
+from genkern._base.pairwise import Pairwise, part_derivative, tunables, unlearnt
+from genkern._base.traits import OBJECTS, Traits, Tunable
 from genkern._base.values import Values
 from genkern._histogram.divergences import FisherRao
 from genkern._histogram.exponential import GeodesicKernel
-from genkern._histogram.unused_bins import feels_unused_bins
 from genkern._input.derived import as_csr, trusted
+from genkern._input.identity import Same
 from genkern._input.samples import Samples
 from genkern._input.tokens import Tokens, Vocabulary, as_analyzer, as_vocabulary, in_order
 from genkern._lowbow.curves import check_curve, curves_of, midpoints
-from genkern._lowbow.smoothed import SmoothedCall, SmoothedSamples
+from genkern._lowbow.smoothed import SmoothedSamples
 from genkern._runtime.native import core
 
 _Self = TypeVar("_Self", bound="_AlongCurves")
@@ -49,25 +50,31 @@ class _AlongCurves(Pairwise):
         as_analyzer(self.analyzer)
         return core.mean_guarantee(self._base()._guarantee())
 
-    def _takes_rows(self) -> bool:
-        return False
+    def _parts(self) -> dict[str, Pairwise]:
+        return {"base": self._base()}
 
-    def _is_stationary(self) -> bool:
-        return False
+    def _traits(self) -> Traits:
+        return OBJECTS.around(self._base()._traits())
+
+    def _tunables(self) -> list[Tunable]:
+        # A default base is no parameter that a Gaussian process could set.
+        return [
+            one._replace(has_gradient=one.has_gradient and self.base is not None)
+            for one in tunables(self)
+        ]
 
     def _tokens(self, samples: Samples) -> Tokens:
-        # The analyzer is kept beside its result, so that its id cannot be reused.
-        key = "tokens", id(self.analyzer)
-        return samples.derived(key, lambda: (Tokens.read(samples, self.analyzer), self.analyzer))[0]
+        key = "tokens", Same(self.analyzer)
+        return samples.derived(key, lambda: Tokens.read(samples, self.analyzer))
 
     def _is_open(self) -> bool:
-        return self.vocabulary is None and (self.smoothing > 0 or feels_unused_bins(self._base()))
+        any_will_do = not self.smoothing and self._base()._traits().ignores_unused_bins
+        return self.vocabulary is None and not any_will_do
 
     def _vocabulary(self, call: Call) -> Vocabulary:
         if self._is_open():
-            raise ValueError(
-                "with smoothing, or a base that depends on it, the vocabulary is learnt from "
-                "training samples; use GramTransformer(kernel).fit(X), or give a vocabulary"
+            raise unlearnt(
+                "with smoothing, or a base that depends on it, the vocabulary", "give a vocabulary"
             )
         if self.vocabulary is not None:
             return as_vocabulary(self.vocabulary)
@@ -90,14 +97,10 @@ class _AlongCurves(Pairwise):
             return [trusted(part, side.name) for part in rows]
 
         words = len(vocabulary) if self.vocabulary is None else tuple(vocabulary)
-        key = "points", id(self.analyzer), words, self.sigma, tuple(locations), smoothing
+        key = "points", Same(self.analyzer), words, self.sigma, tuple(locations), smoothing
         second = call.y.derived(key, lambda: points(call.y))
         first = second if call.x is call.y else points(call.x)
-        kind = SmoothedCall if smoothing else Call
-        return [
-            kind(x, y, call.matched, call.store, call.empty_rows)
-            for x, y in zip(first, second, strict=True)
-        ]
+        return [call.between(x, y) for x, y in zip(first, second, strict=True)]
 
     def _along(self, call: Call) -> list[Call]:
         return self._points(call, midpoints(self.n_points))
@@ -106,7 +109,7 @@ class _AlongCurves(Pairwise):
         return _mean([self._base()._pairs(point) for point in self._along(call)])
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return _mean([self._part_derivative(name, point) for point in self._along(call)])
+        return _mean([part_derivative(self, name, point) for point in self._along(call)])
 
     def _fitted(self: _Self, call: Call, y: Any) -> _Self:
         ready = self
@@ -171,10 +174,7 @@ class LowbowKernel(_AlongCurves, Kernel):
     def _base(self) -> Kernel:
         return GeodesicKernel() if self.base is None else require_kernel(self.base, "base")
 
-    def _prefers_logs(self) -> bool:
-        return self._base()._prefers_logs()
-
     def _log_pairs(self, call: Call) -> Values:
-        if not self._prefers_logs():
+        if not prefers_logs(self):
             return super()._log_pairs(call)
         return _mean([self._base()._log_pairs(at) for at in self._along(call)], logs=True)

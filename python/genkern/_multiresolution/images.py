@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from genkern._base import checks
+from genkern._base.parameters import Versioned
 from genkern._input.samples import Samples
 from genkern._multiresolution.hierarchy import count_cells, count_leaves, part_of, regular
 
 
-class ImageHistograms(TransformerMixin, BaseEstimator):
+class ImageHistograms(Versioned, TransformerMixin, BaseEstimator):
     """Count the colours or visual words in each cell of a quadtree or a grid.
 
     An image has shape (height, width) or (height, width, channels), and any size; a pixel belongs

@@ -10,13 +10,14 @@ from sklearn.exceptions import NotFittedError
 
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import Pairwise
-from genkern._base.prepared import OnPrepared
+from genkern._base.kernel import Kernel, prefers_logs, require_kernel
+from genkern._base.pairwise import Pairwise, joint_traits
+from genkern._base.rows import all_float32, checked_rows
+from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
-from genkern._histogram.unused_bins import feels_unused_bins
 from genkern._input.derived import as_csr, trusted
+from genkern._input.identity import Same
 from genkern._input.samples import Samples
 from genkern._input.tables import as_table
 from genkern._multiresolution.hierarchy import Hierarchy
@@ -25,7 +26,6 @@ from genkern._multiresolution.segments import ContextHistograms, SegmentHistogra
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._transport.costs import require_one_order
-from genkern._transport.distance import Transport
 
 _Pairwise = TypeVar("_Pairwise", bound=Pairwise)
 
@@ -34,7 +34,7 @@ def _with_unit_mass_off(function: _Pairwise) -> _Pairwise:
     parts: dict[str, Any] = {
         name: _with_unit_mass_off(part) for name, part in function._parts().items()
     }
-    if "unit_mass" in vars(function):
+    if isinstance(function, OnCounts):
         parts["unit_mass"] = False
     return function._replace(**parts)
 
@@ -80,11 +80,9 @@ class MultiresolutionKernel(OnCounts, Kernel):
     def _on_measures(self) -> Kernel:
         return _with_unit_mass_off(require_kernel(self.base, "base"))
 
-    def _takes_rows(self) -> bool:
-        return False  # also arrays of leaves, and whatever a transformer takes
-
-    def _is_stationary(self) -> bool:
-        return False
+    def _traits(self) -> Traits:
+        # Besides rows it takes arrays of leaves, and whatever a transformer takes.
+        return Traits(signed=False).around(joint_traits(self))
 
     def _transforms(self) -> bool:
         return isinstance(self.hierarchy, ImageHistograms | SegmentHistograms | ContextHistograms)
@@ -103,18 +101,24 @@ class MultiresolutionKernel(OnCounts, Kernel):
         self._domain()
         if not self._is_open():
             self._tree().splits(self.epsilon)
-        _check_base(self._on_measures())
-        return core.branching_guarantee(self._on_measures()._guarantee())
+        base = self._on_measures()
+        proved, traits = base._guarantee(), base._traits()
+        if not traits.any_mass:
+            raise ValueError(
+                f"nodes differ in mass, which {base!r} cannot compare; use another base"
+            )
+        if traits.refuses_rows:
+            raise TypeError(f"base must compare rows of counts, which {base!r} does not")
+        return core.branching_guarantee(proved)
 
     def _leaves(self, samples: Samples, n_leaves: int) -> Samples:
         """A row for each sample."""
         data = samples.data
         if self._transforms():
-            # The transformer is kept beside its result, so that its id cannot be reused.
             return samples.derived(
-                ("leaves", id(self.hierarchy)),
-                lambda: (trusted(self.hierarchy.transform(data), samples.name), self.hierarchy),
-            )[0]
+                ("leaves", Same(self.hierarchy)),
+                lambda: trusted(self.hierarchy.transform(data), samples.name),
+            )
         flat = samples.derived(("flat", n_leaves), lambda: _side_by_side(samples, n_leaves))
         return samples if flat is None else flat
 
@@ -122,15 +126,15 @@ class MultiresolutionKernel(OnCounts, Kernel):
         """The call at each node, and whether the result is float32."""
         call = call.mapped(lambda side: self._leaves(side, tree.n_children.count(0)))
         require_one_order(call)
-        x, y = call.rows(self._domain())
+        x, y = checked_rows(call, self._domain())
         widths = [side.table().values.shape[1] for side in (call.x, call.y)]
         if len(call.x) and len(call.y) and widths[0] != widths[1]:
             raise ValueError(
                 f"X has {widths[0]} columns and Y has {widths[1]}; build both with the same bins"
             )
         # A bin that comes and goes with the other samples must not change any value.
-        extra_bin = bool(x.empty_rows or y.empty_rows) and not feels_unused_bins(self.base)
-        float32 = call.float32
+        extra_bin = bool(x.empty_rows or y.empty_rows) and self.base._traits().ignores_unused_bins
+        float32 = all_float32(call)
 
         def measures(side: Samples, rows: core.Rows) -> list[Samples]:
             def make() -> list[Samples]:
@@ -158,16 +162,13 @@ class MultiresolutionKernel(OnCounts, Kernel):
         splits = tree.splits(self.epsilon)
         return Values(core.branching(tree.parents, splits, values, slopes, logs), float32)
 
-    def _prefers_logs(self) -> bool:
-        return self.base._prefers_logs()
-
     def _pairs(self, call: Call) -> Values:
-        if self._prefers_logs():
+        if prefers_logs(self):
             return self._log_pairs(call).exp()
         return self._branching(call, logs=False)
 
     def _log_pairs(self, call: Call) -> Values:
-        if self._prefers_logs():
+        if prefers_logs(self):
             return self._branching(call, logs=True)
         return self._pairs(call).log()
 
@@ -182,15 +183,6 @@ class MultiresolutionKernel(OnCounts, Kernel):
         tree = ready._tree()
         root = ready._nodes(call, tree)[0][tree.parents.index(-1)]
         return ready._replace(base=ready._on_measures()._fitted(root, y))
-
-
-def _check_base(base: Pairwise) -> None:
-    if isinstance(base, Transport):
-        raise ValueError("nodes differ in mass, which Transport cannot compare; use another base")
-    if isinstance(base, OnPrepared) and not base._takes_rows():
-        raise TypeError(f"base must compare rows of counts, which {type(base).__name__} does not")
-    for part in base._parts().values():
-        _check_base(part)
 
 
 def _compact(node: Any, source: Samples, float32: bool) -> Any:

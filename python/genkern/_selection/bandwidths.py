@@ -1,55 +1,23 @@
 """A kernel's bandwidths, moved around the median heuristic."""
 
 import warnings
-from collections.abc import Iterator
-from inspect import signature
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from genkern._base.call import Call, EmptyRowWarning
+from genkern._base.call import Call
 from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base.pairwise import Pairwise, evaluate, snapshot
+from genkern._base.parameters import defaults
+from genkern._base.rows import EmptyRowWarning
 from genkern._base.stores import MemoryStore
-from genkern._fisher.kernel import FisherKernel
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
-from genkern._lowbow.kernel import LowbowKernel
 from genkern._runtime.memory import available_bytes
 from genkern._selection.matrices import fitted_on
-from genkern.algebra._exponential import ExponentialForm, off_diagonal_median
-
-
-class _Bandwidth(NamedTuple):
-    name: str
-    """As `set_params` takes it."""
-    exponent: int
-    """The rate of decay is proportional to this power of it."""
-    chosen_by_user: bool
-
-
-def _bandwidths(function: Pairwise, prefix: str = "") -> Iterator[_Bandwidth]:
-    form: Any = function
-    if isinstance(function, FisherKernel) and function.sigma is not None:
-        form = function._exponential()
-    if isinstance(form, ExponentialForm):
-        name = form._bandwidth_name
-        if not isinstance(getattr(function, f"{name}_bounds"), str):
-            default = signature(type(function)).parameters[name].default
-            given = getattr(function, name) not in (default, "median")
-            yield _Bandwidth(prefix + name, form._rate_exponent, given)
-    for name, part in function._parts().items():
-        yield from _bandwidths(part, f"{prefix}{name}__")
-
-
-def _spelled_out(function: Any) -> Any:
-    """With the base kernel that a default of None stands for, whose bandwidth can then be set."""
-    parts = {name: _spelled_out(part) for name, part in function._parts().items()}
-    if isinstance(function, LowbowKernel) and function.base is None:
-        parts["base"] = function._base()
-    return function._replace(**parts)
+from genkern.algebra._exponential import off_diagonal_median
 
 
 class BandwidthSearch:
@@ -60,30 +28,38 @@ class BandwidthSearch:
     """
 
     def __init__(self, kernel: Kernel) -> None:
-        kernel = clone(_spelled_out(kernel))
-        self.bandwidths = list(_bandwidths(kernel))
+        kernel = clone(snapshot(kernel))  # which spells out a default base, so that it can be set
+        self.bandwidths = [b for b in kernel._tunables() if b.rate_exponent and b.bounds != "fixed"]
+        self.chosen_by_user = [
+            b.name
+            for b in self.bandwidths
+            if getattr(b.owner, b.own_name) not in (defaults(type(b.owner))[b.own_name], "median")
+        ]
         self._open = kernel.set_params(**{b.name: "median" for b in self.bandwidths})
-        self._store = MemoryStore(available_bytes() // 4)
+        self._store = MemoryStore(available_bytes() // 4, one_call=True)
         self._has_run = False
 
     def learn(self, samples: Samples, train: NDArray[np.intp], y: NDArray[Any]) -> Kernel:
         """The kernel at the median bandwidths of the training samples."""
         kernel: Kernel = self._open
-        if not (isinstance(kernel, ExponentialForm) and kernel._is_open()):
+        if not self.bandwidths or self.bandwidths[0].prefix:
             return fitted_on(kernel, samples.subset(train), y[train])
-        # The median, too, comes from the shared matrix.
-        name = kernel._bandwidth_name
+        # The outermost median, too, comes from the shared matrix.
+        name = self.bandwidths[0].name
         kernel = fitted_on(kernel._replace(**{name: 1.0}), samples.subset(train), y[train])
-        values = self.matrix(kernel._median_divergence(), samples)
-        return kernel._at_median(off_diagonal_median(values[np.ix_(train, train)]))
+        outer = kernel._tunables()[0]
+        assert outer.median_of is not None
+        values = self.matrix(outer.median_of, samples)[np.ix_(train, train)]
+        return kernel._replace(**{name: outer.at_median(off_diagonal_median(values))})
 
     def scaled(self, kernel: Kernel, factor: float) -> tuple[Kernel, dict[str, float]]:
         """The kernel that decays `factor` times as fast, and its bandwidths."""
         medians = kernel.get_params()
         values = {
-            b.name: float(medians[b.name] * factor ** (1 / b.exponent)) for b in self.bandwidths
+            b.name: float(medians[b.name] * factor ** (1 / b.rate_exponent))
+            for b in self.bandwidths
         }
-        return kernel._snapshot().set_params(**values), values
+        return snapshot(kernel).set_params(**values), values
 
     def matrix(self, function: Pairwise, samples: Samples) -> FloatArray:
         fresh = Samples(samples.data)  # what is derived from it would pile up over the folds
@@ -91,4 +67,4 @@ class BandwidthSearch:
             if self._has_run:  # one warning is enough for all the folds and bandwidths
                 warnings.simplefilter("ignore", EmptyRowWarning)
             self._has_run = True
-            return function._evaluate(function._pairs, Call(fresh, fresh, store=self._store))
+            return evaluate(function, Call(fresh, fresh, store=self._store))

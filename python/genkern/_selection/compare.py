@@ -164,13 +164,12 @@ def _name(entry: Any) -> str:
 def _rival(name: str, entry: Any, regression: bool) -> Any:
     if isinstance(entry, Pairwise):
         search = BandwidthSearch(as_kernel(entry, name))
-        for bandwidth in search.bandwidths:
-            if bandwidth.chosen_by_user:
-                warnings.warn(
-                    f"{bandwidth.name} of {name} is searched around the median, not kept as "
-                    f"given; to keep it, set {bandwidth.name}_bounds='fixed'",
-                    stacklevel=3,
-                )
+        for bandwidth in search.chosen_by_user:
+            warnings.warn(
+                f"{bandwidth} of {name} is searched around the median, not kept as "
+                f"given; to keep it, set {bandwidth}_bounds='fixed'",
+                stacklevel=3,
+            )
         return search
     if isinstance(entry, type) or not hasattr(entry, "fit"):
         raise TypeError(

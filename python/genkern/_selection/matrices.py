@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base.pairwise import Pairwise, learnt_from
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import Matrix
@@ -29,7 +29,7 @@ def fitted_on(function: _Pairwise, samples: Samples, y: Any = None) -> _Pairwise
     """A copy with nothing left open."""
     function._guarantee()
     copy: _Pairwise = clone(function)
-    return copy._fitted_on(samples, y)
+    return learnt_from(copy, samples, y)
 
 
 def matrix_and_target(kernel: Any, X: Any, y: Any) -> tuple[FloatArray, Any]:

@@ -13,6 +13,7 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.pairwise import evaluate
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
 from genkern._selection.matrices import fitted_on
@@ -80,7 +81,7 @@ def two_sample_test(
             raise ValueError(f"the test needs two samples or more in {side.name}, got {len(side)}")
     pool = Samples(_pooled(x, y, function), _POOL)
     function = fitted_on(function, pool)
-    values = function._evaluate(function._pairs, Call(pool, pool))
+    values = evaluate(function, Call(pool, pool))
     matrix = _between_samples(symmetric_matrix(values, "the pooled matrix"))
 
     in_x = np.arange(len(pool)) < len(x)
@@ -102,7 +103,7 @@ def _side(data: Any, name: str, kernel: Kernel) -> Samples:
     numbers = getattr(data, "ndim", None) == 1 and not sparse.issparse(data)
     if isinstance(data, list | tuple) or numbers:
         numbers = all(isinstance(sample, Real) for sample in data)
-    if numbers and kernel._takes_rows() and kernel._takes_signed():
+    if numbers and kernel._traits().rows and kernel._traits().signed:
         data = np.asarray(data)[:, None]
     return Samples(data, name)
 
@@ -138,7 +139,7 @@ def _statistics(matrix: Matrix, in_x: Any) -> Matrix:
 
 def _pooled(x: Samples, y: Samples, kernel: Kernel) -> Any:
     sides = x.data, y.data
-    if kernel._takes_rows() or any(map(sparse.issparse, sides)):
+    if kernel._traits().rows or any(map(sparse.issparse, sides)):
         first, second = x.table().values, y.table().aligned_with(x.table()).values
         if first.shape[1] != second.shape[1]:
             raise ValueError(

@@ -7,6 +7,7 @@ import numpy as np
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
+from genkern._base.pairwise import unlearnt
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._input.alphabet import Alphabet, learn_alphabet
 from genkern._input.samples import Samples
@@ -83,10 +84,7 @@ class ContextTreeKernel(LogOnPrepared):
     def _prepare(self, samples: Samples, call: Call, context: None) -> Prepared:
         len(samples)  # one string for a list is the likelier mistake, so it is reported first
         if self.alphabet is None:
-            raise ValueError(
-                "alphabet=None is learnt from training samples; "
-                "use GramTransformer(kernel).fit(X), or give an alphabet"
-            )
+            raise unlearnt("alphabet=None", "give an alphabet")
         alphabet = Alphabet.of(self.alphabet)
         data, n_letters = alphabet.read(samples, self.handle_unknown), len(alphabet.letters)
         rows = np.atleast_2d(as_floats(self.concentration, "concentration"))

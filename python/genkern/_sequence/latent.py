@@ -8,7 +8,7 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel
-from genkern._base.prepared import LogOnPrepared, OnPrepared, Prepared
+from genkern._base.prepared import LogOnPrepared, OnPrepared, Prepared, base_quantity
 from genkern._base.values import Values
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
@@ -42,13 +42,12 @@ class MarginalizationKernel(LogOnPrepared):
     array([[15.]])
     """
 
+    _after_base = ()  # normalising starts in the preparation
+
     def __init__(self, model: Any, prior: Any = None, *, normalize: bool = True) -> None:
         self.model = model
         self.prior = prior
         self.normalize = normalize
-
-    def _identity(self) -> str:
-        return f"{super()._identity()} {self.normalize}"
 
     def _is_list(self) -> bool:
         return isinstance(self.model, list | tuple)
@@ -133,4 +132,4 @@ class MarginalizedCountKernel(OnPrepared, Kernel):
         return core.marginalized_count_products(x, y, call.native())
 
     def _pairs(self, call: Call) -> Values:
-        return self._base_values(call)
+        return base_quantity(self, call)(call)

@@ -8,7 +8,9 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel
+from genkern._base.pairwise import learnt_from
 from genkern._base.prepared import Prepared
+from genkern._base.values import Values
 from genkern._distribution.determinants import (
     UNPROVED,
     KernelizedSets,
@@ -47,6 +49,8 @@ class AutoregressiveKernel(OnDimension):
         default, whichever is smaller. A base kernel needs the dual form.
     normalize : bool, default=True
     """
+
+    _after_base = ("normalize", "t")
 
     def __init__(
         self,
@@ -88,7 +92,7 @@ class AutoregressiveKernel(OnDimension):
             return self._replace()
         lags = np.vstack(read_lagged(call.x, self.order))[:, : -read_frames(call.x).values.shape[1]]
         points = Samples(lags, "the lags")
-        return self._replace(base=self.base._fitted_on(points))
+        return self._replace(base=learnt_from(self.base, points))
 
     def _prepare(self, samples: Samples, call: Call, context: tuple[int, bool]) -> Prepared:
         d, dual = context
@@ -111,9 +115,10 @@ class AutoregressiveKernel(OnDimension):
     def _pair_up(self, x: Any, y: Any, call: Call, context: tuple[int, bool]) -> core.Pairs:
         d, dual = context
         if not dual:
-            return core.autoregressive_exponent(x, y, call.native(), self.order * d, d, self.alpha)
+            phi = core.autoregressive_exponent(x, y, call.native(), self.order * d, d, self.alpha)
+            return core.affine(phi, -1, 0)
         lags, both = (a.log_determinant(b, call, centered=False) for a, b in zip(x, y, strict=True))
-        return core.add(core.affine(lags, 1 - self.alpha, 0), core.affine(both, self.alpha, 0))
+        return core.add(core.affine(lags, self.alpha - 1, 0), core.affine(both, -self.alpha, 0))
 
-    def _log_scale(self) -> float:
-        return -self.t
+    def _log_pairs(self, call: Call) -> Values:
+        return super()._log_pairs(call) * self.t

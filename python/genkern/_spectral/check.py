@@ -8,7 +8,7 @@ import numpy as np
 from genkern._base import checks
 from genkern._base.definiteness import Definiteness
 from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base.kernel import Kernel, prefers_logs
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import EIGH_COPIES, Matrix, centered_spectrum, spectrum
@@ -102,7 +102,7 @@ def check_definiteness(
 def _matrix(function: Any, X: Any, *, logs: bool) -> FloatArray:
     if callable(function) == (X is None):
         raise TypeError("give a kernel or a divergence with samples X, or a matrix alone")
-    if logs and isinstance(function, Kernel) and function._prefers_logs():
+    if logs and isinstance(function, Kernel) and prefers_logs(function):
         values = function.log(X)
         refused = np.isneginf(values)
     else:

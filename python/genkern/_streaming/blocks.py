@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from genkern._base import results
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
@@ -64,7 +65,7 @@ def condensed(function: Kernel | Divergence, X: Any, *, out: Any = None) -> Floa
         )
     matrix = LazyMatrix(function, Call.of(X))
     size = matrix.shape[0]
-    result = matrix.call.output((size * (size - 1) // 2,), matrix.dtype, out)
+    result = results.output(matrix.call, (size * (size - 1) // 2,), matrix.dtype, out)
     with progress_bar(matrix.size) as advance:
         core.fill_condensed(matrix.pairs, result, matrix.unbounded, matrix.native(advance))
     return result

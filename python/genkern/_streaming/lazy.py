@@ -5,10 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from sklearn.exceptions import NotFittedError
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.pairwise import Pairwise
+from genkern._base.pairwise import Pairwise, evaluate, snapshot
+from genkern._base.rows import warn_of_empty_rows
 from genkern._base.values import Values
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
@@ -30,7 +32,7 @@ def require_function(value: Any) -> Pairwise:
 
 def _tiled(function: Pairwise, call: Call) -> Values:
     """Asks for one tile at a time, as a matrix of its own."""
-    function = function._snapshot()
+    function = snapshot(function)
 
     def part(samples: Samples, begin: int, end: int) -> Samples:
         return Samples(samples.subset(np.arange(begin, end)).data, f"{samples.name}[{begin}:{end}]")
@@ -43,12 +45,14 @@ def _tiled(function: Pairwise, call: Call) -> Values:
     def wide(tile: Call) -> Values:
         try:
             return Values(function._pairs(tile).pairs, float32=False)
+        except NotFittedError:
+            raise
         except ValueError as error:
             raise ValueError(f"between {tile.x.name} and {tile.y.name}: {error}") from error
 
     def compute(top: int, bottom: int, left: int, right: int) -> FloatArray:
         with config_context(progress=False):
-            return function._evaluate(wide, ask(top, bottom, left, right))
+            return evaluate(function, ask(top, bottom, left, right), pairs=wide)
 
     rows, cols = len(call.x), len(call.y)
     float32 = function._pairs(ask(0, min(rows, 1), 0, min(cols, 1))).float32
@@ -59,9 +63,9 @@ class LazyMatrix:
     def __init__(self, function: Pairwise, call: Call) -> None:
         proved = require_function(function)._guarantee()
         self.call = call = replace(call, streamed=True)
-        self._calls_python = function._builds_matrix()
+        self._calls_python = function._traits().whole_matrix
         values = _tiled(function, call) if self._calls_python else function._pairs(call)
-        call.warn_of_empty_rows(stacklevel=3)
+        warn_of_empty_rows(call, stacklevel=3)
         self.pairs, self.float32, self.dtype = values.pairs, values.float32, values.dtype
         self.shape = values.pairs.shape
         self.size = self.shape[0] * self.shape[1]

@@ -8,6 +8,7 @@ from sklearn.base import clone
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel
+from genkern._base.pairwise import evaluate
 from genkern._base.parameters import Versioned
 from genkern._estimators.base import prepared
 from genkern._input.samples import Samples
@@ -52,7 +53,7 @@ class ReferenceSet(Versioned):
     def __call__(self, X: Any, *, out: Any = None) -> FloatArray:
         """``function(X, Y)``"""
         call = Call(Samples(X), self._samples)
-        return self._function._evaluate(self._function._pairs, call, out)
+        return evaluate(self._function, call, out)
 
     def nearest_neighbors(self, X: Any, n_neighbors: int = 5) -> Neighbors:
         """``nearest_neighbors(function, X, Y, n_neighbors)``, if the function is a divergence."""

@@ -22,6 +22,7 @@ from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
+from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._runtime.native import core
@@ -189,10 +190,10 @@ def _digest(function: Pairwise, matrix: LazyMatrix) -> bytes:
     """The same for the same job in any process."""
 
     def content(samples: Samples) -> str:
-        if function._takes_rows():
-            return samples.table_digest()
+        if function._traits().rows:
+            return identify((samples.table().values, samples.table().columns), data=True)
         if hasattr(samples.data, "shape") and getattr(samples.data, "dtype", None) != np.object_:
-            return samples.digest()
+            return samples.identity()
         return str(joblib.hash([_plain(sample) for sample in samples.items()], "sha1"))
 
     x, y = matrix.call.x, matrix.call.y

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from genkern._base.call import Call
+from genkern._base.pairwise import evaluate
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._runtime.config import config_context
@@ -29,7 +30,7 @@ class Work:
 def block(work: Work, x: Samples, y: Samples | None = None) -> FloatArray:
     call = Call(x, x if y is None else y)
     with work.limited():
-        values: FloatArray = work.subject._evaluate(work.subject._pairs, call)
+        values: FloatArray = evaluate(work.subject, call)
     return values.astype(work.dtype, copy=False)
 
 

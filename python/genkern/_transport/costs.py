@@ -1,16 +1,12 @@
 """Ground costs, and rows compared under them."""
 
-from collections.abc import Callable
 from typing import Any
 
-import joblib
 import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base.call import Call
-from genkern._base.values import Values
 from genkern._input.tables import as_floats
-from genkern._runtime.native import core
 
 
 def require_one_order(call: Call, *parameters: Any) -> None:
@@ -29,24 +25,6 @@ def require_one_order(call: Call, *parameters: Any) -> None:
                 f"the samples have the columns {columns!r:.60}, but the cost or positions are "
                 f"labelled {labels!r:.60}; reindex the samples with those labels"
             )
-
-
-def on_rows(
-    call: Call, engine: Callable[..., core.Pairs], domain: core.Domain, *args: Any
-) -> Values:
-    """`Call.on_rows` for arguments whose repr would be cut short in a cache key."""
-
-    def make() -> Values:
-        rows = call.rows(domain)
-        if call.x.table().values.shape == call.y.table().values.shape == (0, 0):
-            return Values(core.stored(np.empty((0, int(call.matched)))), call.float32)
-        return Values(engine(*rows, call.native(), *args), call.float32)
-
-    def key() -> object:
-        digests = call.x.table_digest(), call.y.table_digest()
-        return engine.__name__, domain.name, joblib.hash(args, "sha1"), digests
-
-    return call.base(make, key)
 
 
 def finite_array(name: str, value: Any, ndim: int) -> NDArray[np.float64]:

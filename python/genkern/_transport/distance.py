@@ -2,20 +2,22 @@
 
 from typing import Any
 
-import joblib
 import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base import checks
+from genkern._base.caching import remembered
 from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
 from genkern._base.divergence import Divergence
+from genkern._base.rows import all_float32, n_columns, on_rows, rows_identity
+from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._transport import general_cost
-from genkern._transport.costs import cost_matrix, finite_array, on_rows, require_one_order
+from genkern._transport.costs import cost_matrix, finite_array, require_one_order
 
 
 class Transport(OnCounts, Divergence):
@@ -104,8 +106,11 @@ class Transport(OnCounts, Divergence):
             diagonal=Diagonal.unknown if cost.diagonal().any() else Diagonal.zero,
         )
 
-    def _builds_matrix(self) -> bool:
-        return self.cost is not None
+    def _traits(self) -> Traits:
+        general = self.cost is not None
+        return Traits(
+            rows=True, signed=False, any_mass=False, metric=not general, whole_matrix=general
+        )
 
     def _pairs(self, call: Call) -> Values:
         if not hasattr(self.tree, "is_directed"):
@@ -113,7 +118,7 @@ class Transport(OnCounts, Divergence):
         if self.cost is not None:
             return self._under_cost(call)
         x, y = call.x.table(), call.y.table()
-        width = call.n_columns
+        width = n_columns(call)
         n_bytes = 100 * width
         if self.tree is None and not call.matched:
             # Cumulative sums are dense, and are skipped only if the rows are very sparse.
@@ -129,13 +134,12 @@ class Transport(OnCounts, Divergence):
 
         def make() -> Values:
             matrix = general_cost.distances(call, cost, self._domain(), symmetric)
-            return Values(core.stored(matrix), call.float32)
+            return Values(core.stored(matrix), all_float32(call))
 
         def key() -> object:
-            digests = call.x.table_digest(), call.y.table_digest()
-            return "general cost", self._domain().name, joblib.hash(cost, "sha1"), digests
+            return "general cost", self._domain().name, cost, rows_identity(call)
 
-        return call.base(make, key, symmetric=symmetric)
+        return remembered(call, make, key, symmetric=symmetric)
 
 
 def _listed(name: str, values: Any) -> list[float]:

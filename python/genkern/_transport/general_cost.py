@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from genkern._base.call import Call
+from genkern._base.rows import checked_rows
 from genkern._input.tables import Table
 from genkern._runtime import config
 from genkern._runtime.memory import require_memory
@@ -51,7 +52,7 @@ def distances(
     call: Call, cost: NDArray[np.float64], domain: core.Domain, symmetric: bool
 ) -> NDArray[np.float64]:
     solve = _solver()
-    core.check_masses(*call.rows(domain))
+    core.check_masses(*checked_rows(call, domain))
     unit_mass = domain == core.Domain.histogram
     table = call.x.table().aligned_with(call.y.table())
     xs = _piles(table, unit_mass, len(cost))

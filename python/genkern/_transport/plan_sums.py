@@ -10,11 +10,13 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import LogKernel
+from genkern._base.rows import n_columns, on_rows
+from genkern._base.traits import COUNTS, Traits
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern._transport.costs import cost_matrix, finite_array, on_rows, require_one_order
+from genkern._transport.costs import cost_matrix, finite_array, require_one_order
 
 
 def _symmetric_cost(value: Any) -> NDArray[np.float64]:
@@ -43,9 +45,6 @@ class _PlanSum(LogKernel):
     def _weights(self) -> tuple[NDArray[np.float64], float]:
         return _symmetric_cost(self.cost), checks.positive("t", self.t)
 
-    def _takes_signed(self) -> bool:
-        return False
-
     def _guarantee(self) -> Guarantee:
         checks.flag("normalize", self.normalize)
         checks.positive("max_steps", self.max_steps)
@@ -55,6 +54,9 @@ class _PlanSum(LogKernel):
         require_one_order(call, getattr(self, "cost", None))
         options = self._permanent, bool(self.normalize), float(self.max_steps)
         return on_rows(call, core.log_table_sum, core.Domain.measure, *self._weights(), *options)
+
+    def _traits(self) -> Traits:
+        return Traits(rows=True, signed=False, logs=True)
 
 
 class GeneratingFunctionKernel(_PlanSum):
@@ -107,6 +109,9 @@ class TableVolumeKernel(_PlanSum):
 
     def _weights(self) -> tuple[NDArray[np.float64], float]:
         return _symmetric_cost(None), 0.0
+
+    def _traits(self) -> Traits:
+        return COUNTS._replace(logs=True)
 
 
 class NorthWestKernel(OnCounts, LogKernel):
@@ -177,8 +182,11 @@ class NorthWestKernel(OnCounts, LogKernel):
 
     def _log_pairs(self, call: Call) -> Values:
         require_one_order(call, self.cost)
-        orders = self._orders(call.n_columns)
+        orders = self._orders(n_columns(call))
         stored = call.x.table().values.size + call.y.table().values.size
         require_memory(32 * len(orders) * stored, "ordering the bins", "use fewer orders")
         options = _symmetric_cost(self.cost), float(self.t), orders, bool(self.normalize)
         return on_rows(call, core.log_north_west, self._domain(), *options)
+
+    def _traits(self) -> Traits:
+        return Traits(rows=True, signed=False, logs=True)

@@ -6,7 +6,9 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import LogKernel
-from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.pairwise import BOUNDS, Bounds, tunables
+from genkern._base.rows import n_columns, on_rows
+from genkern._base.traits import COUNTS, Traits, Tunable
 from genkern._base.values import Values
 from genkern._runtime.native import core
 
@@ -29,21 +31,21 @@ class AllSubsetsKernel(LogKernel):
 
     def _log_pairs(self, call: Call) -> Values:
         parameters = float(self.weight), float(self.t)
-        deficit = call.on_rows(core.all_subsets_deficit, core.Domain.vector, *parameters)
-        return deficit.affine(-1, call.n_columns * math.log1p(self.weight))
+        deficit = on_rows(call, core.all_subsets_deficit, core.Domain.vector, *parameters)
+        return deficit.affine(-1, n_columns(call) * math.log1p(self.weight))
 
-    def _is_stationary(self) -> bool:
-        return True
+    def _traits(self) -> Traits:
+        return Traits(rows=True, stationary=True, logs=True)
 
 
 class _Semigroup(LogKernel):
     """Its logarithm is proportional to its one hyperparameter."""
 
-    def _takes_signed(self) -> bool:
-        return False
-
     def _log_derivative(self, name: str, call: Call) -> Values:
         return self._log_pairs(call)
+
+    def _traits(self) -> Traits:
+        return COUNTS._replace(logs=True)
 
 
 class GammaKernel(_Semigroup):
@@ -66,8 +68,11 @@ class GammaKernel(_Semigroup):
 
     def _log_pairs(self, call: Call) -> Values:
         return (
-            call.on_rows(core.gamma_exponent, core.Domain.measure, float(self.rate)) * -self.shape
+            on_rows(call, core.gamma_exponent, core.Domain.measure, float(self.rate)) * -self.shape
         )
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "shape")
 
 
 class LevyKernel(_Semigroup):
@@ -85,4 +90,7 @@ class LevyKernel(_Semigroup):
         return DIVISIBLE
 
     def _log_pairs(self, call: Call) -> Values:
-        return call.on_rows(core.levy_exponent, core.Domain.measure) * -self.t
+        return on_rows(call, core.levy_exponent, core.Domain.measure) * -self.t
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "t")

@@ -5,7 +5,9 @@ from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, POSITIVE, Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.pairwise import BOUNDS, Bounds, tunables
+from genkern._base.rows import n_columns, on_rows
+from genkern._base.traits import VECTORS, Traits, Tunable
 from genkern._base.values import Values
 from genkern._runtime.native import core
 from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
@@ -18,10 +20,10 @@ class SquaredEuclidean(Divergence):
         return HILBERTIAN
 
     def _pairs(self, call: Call) -> Values:
-        return call.on_rows(core.squared_euclidean, core.Domain.vector)
+        return on_rows(call, core.squared_euclidean, core.Domain.vector)
 
-    def _is_stationary(self) -> bool:
-        return True
+    def _traits(self) -> Traits:
+        return VECTORS._replace(stationary=True)
 
 
 class LinearKernel(Kernel):
@@ -31,10 +33,13 @@ class LinearKernel(Kernel):
         return POSITIVE
 
     def _pairs(self, call: Call) -> Values:
-        return call.on_rows(core.power_product, core.Domain.vector, 1.0)
+        return on_rows(call, core.power_product, core.Domain.vector, 1.0)
 
     def _induced_pairs(self, call: Call) -> Values:
         return SquaredEuclidean()._pairs(call)
+
+    def _traits(self) -> Traits:
+        return VECTORS
 
 
 class PolynomialKernel(Kernel):
@@ -61,6 +66,12 @@ class PolynomialKernel(Kernel):
     def _derivative(self, name: str, call: Call) -> Values:
         shifted = LinearKernel()._pairs(call) + self.offset
         return shifted ** (self.degree - 1) * (self.degree * self.offset)
+
+    def _traits(self) -> Traits:
+        return VECTORS
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "offset")
 
 
 class _GaussianForm(ExponentialForm):
@@ -148,4 +159,4 @@ class EuclideanHeatKernel(HeatForm):
         return SquaredEuclidean()
 
     def _dimension(self, call: Call) -> int:
-        return call.n_columns
+        return n_columns(call)

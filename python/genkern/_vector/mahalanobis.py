@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import joblib
 import numpy as np
 from scipy import linalg
 
@@ -10,9 +9,12 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Guarantee
 from genkern._base.divergence import Divergence
-from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.pairwise import BOUNDS, Bounds, unlearnt
+from genkern._base.rows import checked_rows
+from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern._input.columns import require_one_column_order
+from genkern._input.identity import identify
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, Table
@@ -44,15 +46,9 @@ class _SquaredMahalanobis(Divergence):
         checks.real("ridge", self.ridge, low=0)
         return HILBERTIAN
 
-    def _is_stationary(self) -> bool:
-        return True
-
     def _factor(self) -> FloatArray:
         if self.covariance is None:
-            raise ValueError(
-                "covariance=None is learnt from training samples; "
-                "use GramTransformer(kernel).fit(X), or give a matrix"
-            )
+            raise unlearnt("covariance=None", "give a matrix")
         covariance = symmetric_matrix(self.covariance, "covariance")
         try:
             return linalg.cholesky(covariance + self.ridge * np.eye(len(covariance)), lower=True)
@@ -61,7 +57,7 @@ class _SquaredMahalanobis(Divergence):
 
     def _pairs(self, call: Call) -> Values:
         factor = self._factor()
-        call.rows(core.Domain.vector)  # refuses NaN while its position is still the user's
+        checked_rows(call, core.Domain.vector)  # refuses NaN while its position is still the user's
         names = getattr(self.covariance, "columns", None)
         if names is None:
             require_one_column_order(call.x.data, call.y.data, "a covariance without names")
@@ -85,10 +81,13 @@ class _SquaredMahalanobis(Divergence):
             origin = _median_row(rows) if len(rows) else 0
             return whiten(rows, origin), origin
 
-        y, origin = call.y.derived(("whitened", joblib.hash((factor, layout.columns))), reference)
+        y, origin = call.y.derived(("whitened", identify((factor, layout.columns))), reference)
         x = y if call.x is call.y else whiten(dense(call.x), origin)
         pairs = SquaredEuclidean()._pairs(call.between(x, y)).pairs
         return Values(pairs, call.x.table().float32 and call.y.table().float32)
+
+    def _traits(self) -> Traits:
+        return Traits(rows=True, stationary=True)
 
 
 class MahalanobisKernel(ExponentialForm):
@@ -126,7 +125,7 @@ class MahalanobisKernel(ExponentialForm):
     def _fitted(self, call: Call, y: Any) -> "MahalanobisKernel":
         if self.covariance is not None:
             return super()._fitted(call, y)
-        call.rows(core.Domain.vector)
+        checked_rows(call, core.Domain.vector)
         rows = _dense(call.x.table())
         if len(rows) < 2:
             raise ValueError(f"a covariance needs two samples or more, got {len(rows)} sample")

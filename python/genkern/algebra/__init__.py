@@ -15,6 +15,8 @@ from genkern.algebra._arithmetic import (
     ShiftedDivergence,
     ShiftedKernel,
 )
+from genkern.algebra._cached import CachedDivergence
+from genkern.algebra._inputs import DivergenceOnField, MappedDivergence
 from genkern.algebra._products import KernelExp, KernelPolynomial, KernelProduct
 from genkern.algebra._to_divergence import (
     DivergenceLog1p,
@@ -25,7 +27,9 @@ from genkern.algebra._to_divergence import (
 from genkern.algebra._to_kernel import NegatedDivergence
 
 __all__ = [
+    "CachedDivergence",
     "DivergenceLog1p",
+    "DivergenceOnField",
     "DivergencePower",
     "DivergenceSum",
     "HilbertianMetric",
@@ -34,6 +38,7 @@ __all__ = [
     "KernelPower",
     "KernelProduct",
     "KernelSum",
+    "MappedDivergence",
     "NegatedDivergence",
     "NegativeLog",
     "ScaledDivergence",

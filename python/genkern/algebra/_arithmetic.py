@@ -4,10 +4,17 @@ import math
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
+from genkern._base.definiteness import Diagonal, Guarantee
 from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import BOUNDS, Bounds, Pairwise
+from genkern._base.kernel import (
+    Kernel,
+    derivative_from_logs,
+    part_log_derivative,
+    prefers_logs,
+    require_kernel,
+)
+from genkern._base.pairwise import BOUNDS, Bounds, Pairwise, joint_traits, part_derivative, tunables
+from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
 
 
@@ -43,7 +50,10 @@ class _Sum(Pairwise):
         return self.first._pairs(call) + self.second._pairs(call)
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return self._part_derivative(name, call)
+        return part_derivative(self, name, call)
+
+    def _traits(self) -> Traits:
+        return joint_traits(self)
 
 
 class _Scaled(_Unary):
@@ -58,7 +68,11 @@ class _Scaled(_Unary):
     def _derivative(self, name: str, call: Call) -> Values:
         if name == "factor":
             return self._pairs(call)
-        return self._part_derivative(name, call) * self.factor
+        return part_derivative(self, name, call) * self.factor
+
+    def _traits(self) -> Traits:
+        traits = self._base._traits()
+        return traits if self.factor else traits.mapped()
 
 
 class _Shifted(_Unary):
@@ -73,7 +87,7 @@ class _Shifted(_Unary):
     def _derivative(self, name: str, call: Call) -> Values:
         if name == "constant":
             return self._base._pairs(call).affine(0, self.constant)
-        return self._part_derivative(name, call)
+        return part_derivative(self, name, call)
 
 
 class _Power(_Unary):
@@ -87,7 +101,7 @@ class _Power(_Unary):
 
     def _derivative(self, name: str, call: Call) -> Values:
         slope = (self._base._pairs(call) ** (self.exponent - 1)).finite() * self.exponent
-        return slope * self._part_derivative(name, call)
+        return slope * part_derivative(self, name, call)
 
 
 class KernelSum(_Sum, Kernel):
@@ -104,21 +118,17 @@ class KernelSum(_Sum, Kernel):
         first, second = require_kernel(self.first, "first"), require_kernel(self.second, "second")
         return first._guarantee().sum(second._guarantee())
 
-    def _prefers_logs(self) -> bool:
-        parts = self.first, self.second
-        return self._guarantee().nonnegative and any(part._prefers_logs() for part in parts)
-
     def _log_pairs(self, call: Call) -> Values:
-        if not self._prefers_logs():
+        if not prefers_logs(self):
             return super()._log_pairs(call)
         return self.first._log_pairs(call).log_add(self.second._log_pairs(call))
 
     def _log_derivative(self, name: str, call: Call) -> Values:
-        if not self._prefers_logs():
+        if not prefers_logs(self):
             return super()._log_derivative(name, call)
         part = self.first if name.startswith("first__") else self.second
         share = (part._log_pairs(call) + self._log_pairs(call).finite() * -1).exp()
-        return self._part_log_derivative(name, call).finite() * share
+        return part_log_derivative(self, name, call).finite() * share
 
     def _induced_pairs(self, call: Call) -> Values:
         return self.first._induced_pairs(call) + self.second._induced_pairs(call)
@@ -132,21 +142,21 @@ class ScaledKernel(OfKernel, _Scaled):
         self.factor = factor
         self.factor_bounds = factor_bounds
 
-    def _prefers_logs(self) -> bool:
-        return self.factor > 0 and self.kernel._prefers_logs()
-
     def _log_pairs(self, call: Call) -> Values:
-        if not self._prefers_logs():
+        if not prefers_logs(self):
             return super()._log_pairs(call)
         return self.kernel._log_pairs(call) + math.log(self.factor)
 
     def _log_derivative(self, name: str, call: Call) -> Values:
         if name == "factor":
             return self.kernel._pairs(call).affine(0, 1)
-        return self._part_log_derivative(name, call)
+        return part_log_derivative(self, name, call)
 
     def _induced_pairs(self, call: Call) -> Values:
         return self.kernel._induced_pairs(call) * self.factor
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "factor")
 
 
 class ShiftedKernel(OfKernel, _Shifted):
@@ -162,6 +172,9 @@ class ShiftedKernel(OfKernel, _Shifted):
     def _induced_pairs(self, call: Call) -> Values:
         return self.kernel._induced_pairs(call)
 
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "constant")
+
 
 class KernelPower(OfKernel, _Power):
     """``kernel ** exponent``"""
@@ -170,26 +183,26 @@ class KernelPower(OfKernel, _Power):
         self.kernel = kernel
         self.exponent = exponent
 
-    def _prefers_logs(self) -> bool:
-        return self.kernel._prefers_logs() or self.kernel._guarantee().nonnegative
-
     def _pairs(self, call: Call) -> Values:
-        if self.kernel._prefers_logs():
+        if prefers_logs(self.kernel):
             return self._log_pairs(call).exp()
         return super()._pairs(call)
 
     def _log_pairs(self, call: Call) -> Values:
-        if not self._prefers_logs():
+        if not prefers_logs(self):
             return super()._log_pairs(call)
         return self.kernel._log_pairs(call) * self.exponent
 
     def _log_derivative(self, name: str, call: Call) -> Values:
-        return self._part_log_derivative(name, call) * self.exponent
+        return part_log_derivative(self, name, call) * self.exponent
 
     def _derivative(self, name: str, call: Call) -> Values:
-        if self.kernel._prefers_logs():
-            return self._derivative_from_logs(name, call)
+        if prefers_logs(self.kernel):
+            return derivative_from_logs(self, name, call)
         return super()._derivative(name, call)
+
+    def _traits(self) -> Traits:
+        return self._base._traits().mapped(logs=True)
 
 
 class DivergenceSum(_Sum, Divergence):
@@ -226,3 +239,9 @@ class DivergencePower(OfDivergence, _Power):
     def __init__(self, divergence: Divergence, exponent: float) -> None:
         self.divergence = divergence
         self.exponent = exponent
+
+    def _traits(self) -> Traits:
+        traits, proved = self._base._traits(), self._base._guarantee()
+        # A negative definite divergence that is 0 on equal samples is a squared Hilbertian metric.
+        squared = proved.negative and proved.diagonal == Diagonal.zero
+        return traits.mapped(metric=self.exponent <= (1 if traits.metric else 0.5 * squared))

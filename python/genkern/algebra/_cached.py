@@ -1,4 +1,4 @@
-"""A kernel that remembers its base quantities."""
+"""A kernel or a divergence that remembers its base quantities."""
 
 import os
 from dataclasses import replace
@@ -10,37 +10,14 @@ import joblib
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
+from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.stores import DiskStore, MemoryStore, Store
-from genkern.algebra._inputs import Wrapper
+from genkern.algebra._wrappers import KernelWrapper, Wrapper
 
 
-class Cached(Wrapper):
-    """`kernel`, with the matrices of its base divergences and inner products remembered.
-
-    A new bandwidth, or a new estimator on the same samples, then costs only the scalar map. Keys
-    are the content of the samples, their dtype, the parameters of the base quantity and the
-    library's version. Clones share the cache, and every call returns a new array.
-
-    Parameters
-    ----------
-    kernel : Kernel
-    memory : int, path or joblib.Memory, default=2**30
-        A number is a limit in bytes on a cache in memory, in each process. A directory is shared
-        between processes and runs, and grows until you clear it.
-
-    Examples
-    --------
-    >>> import genkern as gk
-    >>> k = gk.Cached(gk.ChiSquaredKernel())
-    >>> X = [[1, 0], [1, 1]]
-    >>> first = k(X)
-    >>> k.set_params(kernel__t=3.0)(X).round(3)  # the divergences are not computed again
-    array([[1.   , 0.135],
-           [0.135, 1.   ]])
-    """
-
-    def __init__(self, kernel: Kernel, memory: Any = 2**30) -> None:
+class _Cached(Wrapper):
+    def __init__(self, kernel: Kernel | Divergence, memory: Any = 2**30) -> None:
         self.kernel = kernel
         self.memory = memory
         # Made here, so that clones taken before the first call share it.
@@ -62,3 +39,37 @@ class Cached(Wrapper):
 
     def _inner(self, call: Call) -> Call:
         return replace(call, store=self._store())
+
+
+class CachedDivergence(_Cached, Divergence):
+    """``Cached`` of a divergence, which is the parameter `kernel`."""
+
+
+class Cached(_Cached, KernelWrapper):
+    """`kernel`, with the matrices of its base divergences and inner products remembered.
+
+    A new bandwidth, or a new estimator on the same samples, then costs only the scalar map. Keys
+    are the content of the samples, their dtype, the parameters of the base quantity and the
+    library's version. Clones share the cache, and every call returns a new array. Values that
+    come from your own code are stored only if it has a key: see `FunctionKernel`.
+
+    Parameters
+    ----------
+    kernel : Kernel or Divergence
+        With a divergence the result is a divergence too, of the type `algebra.CachedDivergence`.
+    memory : int, path or joblib.Memory, default=2**30
+        A number is a limit in bytes on a cache in memory, in each process. A directory is shared
+        between processes and runs, and grows until you clear it.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.Cached(gk.ChiSquaredKernel())
+    >>> X = [[1, 0], [1, 1]]
+    >>> first = k(X)
+    >>> k.set_params(kernel__t=3.0)(X).round(3)  # the divergences are not computed again
+    array([[1.   , 0.135],
+           [0.135, 1.   ]])
+    """
+
+    _twin = CachedDivergence

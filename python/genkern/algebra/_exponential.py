@@ -6,12 +6,13 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from genkern._base import checks
+from genkern._base import checks, results
 from genkern._base.call import Call
 from genkern._base.definiteness import Diagonal, Guarantee
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import LogKernel
-from genkern._base.pairwise import BOUNDS, Bounds
+from genkern._base.pairwise import BOUNDS, Bounds, tunable, tunables, unlearnt
+from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
 from genkern._input.tables import FloatArray
 
@@ -47,10 +48,7 @@ class ExponentialForm(LogKernel):
 
     def _bandwidth(self) -> float:
         if self._is_open():
-            raise ValueError(
-                f"{self._bandwidth_name}='median' is learnt from training samples; "
-                "use GramTransformer(kernel).fit(X), or give a number"
-            )
+            raise unlearnt(f"{self._bandwidth_name}='median'", "give a number")
         return float(getattr(self, self._bandwidth_name))
 
     def _rate(self) -> float:
@@ -79,24 +77,25 @@ class ExponentialForm(LogKernel):
             change = self._divergence()._derivative(name.removeprefix("divergence__"), call)
         return change * -self._rate()
 
-    def _takes_rows(self) -> bool:
-        return self._divergence()._takes_rows()
+    def _traits(self) -> Traits:
+        return self._divergence()._traits().mapped(logs=True)
 
-    def _takes_signed(self) -> bool:
-        return self._divergence()._takes_signed()
-
-    def _is_stationary(self) -> bool:
-        return self._divergence()._is_stationary()
+    def _tunables(self) -> list[Tunable]:
+        bandwidth = tunable(
+            self,
+            self._bandwidth_name,
+            rate_exponent=self._rate_exponent,
+            rate_scale=self._rate_scale,
+            median_of=self._median_divergence(),
+        )
+        return [bandwidth, *tunables(self)]
 
     def _fitted(self: _Self, call: Call, y: Any) -> _Self:
         fitted = super()._fitted(call, y)
         if not self._is_open():
             return fitted
-        return fitted._at_median(median_value(fitted._median_divergence(), call))
-
-    def _at_median(self: _Self, median: float) -> _Self:
-        bandwidth = (1 / median / self._rate_scale) ** (1 / self._rate_exponent)
-        return self._replace(**{self._bandwidth_name: bandwidth})
+        median = median_value(fitted._median_divergence(), call)
+        return fitted._replace(**{self._bandwidth_name: fitted._tunables()[0].at_median(median)})
 
 
 class HeatForm(ExponentialForm):
@@ -124,6 +123,9 @@ class HeatForm(ExponentialForm):
         change = super()._log_derivative(name, call)
         return change if self.normalize else change + -0.5 * self._dimension(call)
 
+    def _traits(self) -> Traits:
+        return super()._traits()._replace(ignores_unused_bins=bool(self.normalize))
+
 
 def median_value(divergence: Divergence, call: Call) -> float:
     """The median over pairs of different samples, or over the positive ones if that is 0."""
@@ -137,7 +139,9 @@ def median_value(divergence: Divergence, call: Call) -> float:
         samples = samples.subset(np.linspace(0, size - 1, _MEDIAN_SAMPLES).astype(np.intp))
     call = call.between(samples, samples, matched=False)
     symmetric = divergence._guarantee().symmetric
-    matrix = call.compute(divergence._pairs(call), symmetric=symmetric, allow_infinite=True)
+    matrix = results.compute(
+        call, divergence._pairs(call), symmetric=symmetric, allow_infinite=True
+    )
     return off_diagonal_median(matrix)
 
 

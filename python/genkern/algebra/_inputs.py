@@ -1,6 +1,5 @@
-"""Kernels on a function or on a field of each sample."""
+"""Kernels and divergences on a function or on a field of each sample."""
 
-from abc import abstractmethod
 from numbers import Integral
 from typing import Any, TypeVar
 
@@ -14,87 +13,30 @@ from sklearn.utils.validation import check_is_fitted
 
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
+from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
-from genkern._base.values import Values
+from genkern._base.traits import Traits
+from genkern._input.identity import Same, identify
 from genkern._input.samples import Samples
-from genkern.algebra._arithmetic import OfKernel
+from genkern.algebra._wrappers import KernelWrapper, Wrapper
 
-_Self = TypeVar("_Self", bound="Wrapper")
-
-
-class Wrapper(OfKernel):
-    """The same kernel under a changed call."""
-
-    @abstractmethod
-    def _inner(self, call: Call) -> Call: ...
-
-    def _guarantee(self) -> Guarantee:
-        return self._base._guarantee()
-
-    def _pairs(self, call: Call) -> Values:
-        return self.kernel._pairs(self._inner(call))
-
-    def _log_pairs(self, call: Call) -> Values:
-        return self.kernel._log_pairs(self._inner(call))
-
-    def _prefers_logs(self) -> bool:
-        return self.kernel._prefers_logs()
-
-    def _induced_pairs(self, call: Call) -> Values:
-        return self.kernel._induced_pairs(self._inner(call))
-
-    def _derivative(self, name: str, call: Call) -> Values:
-        return self._part_derivative(name, self._inner(call))
-
-    def _log_derivative(self, name: str, call: Call) -> Values:
-        return self._part_log_derivative(name, self._inner(call))
-
-    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
-        return self._replace(kernel=self.kernel._fitted(self._inner(call), y))
+_Self = TypeVar("_Self", bound="_Mapped")
 
 
 class _OnInput(Wrapper):
-    @abstractmethod
-    def _apply(self, samples: Samples) -> Samples: ...
-
-    def _view(self, samples: Samples) -> Samples:
-        # The kernel is kept beside its result, so that its id cannot be reused.
-        return samples.derived(("view", id(self)), lambda: (self._apply(samples), self))[0]
-
-    def _inner(self, call: Call) -> Call:
-        return call.mapped(self._view)
-
-    def _takes_rows(self) -> bool:
-        return False
-
-    def _takes_signed(self) -> bool:
-        return True
-
-    def _is_stationary(self) -> bool:
-        return False
+    def _traits(self) -> Traits:
+        inner = super()._traits()
+        return Traits(any_mass=inner.any_mass, metric=inner.metric).around(inner)
 
 
-class Mapped(_OnInput):
-    """``kernel(f(X), f(Y))``, with the definiteness of `kernel`.
-
-    Parameters
-    ----------
-    kernel : Kernel
-    transform : callable or scikit-learn transformer
-        Takes a whole set of samples and treats each on its own. `GramTransformer` fits a
-        transformer on the training fold, unless it is fitted already.
-
-    Examples
-    --------
-    >>> import numpy as np
-    >>> import genkern as gk
-    >>> gk.Mapped(gk.LinearKernel(), np.sqrt)([[4.0]], [[9.0]])
-    array([[6.]])
-    """
-
-    def __init__(self, kernel: Kernel, transform: Any) -> None:
+class _Mapped(_OnInput):
+    def __init__(self, kernel: Kernel | Divergence, transform: Any) -> None:
         self.kernel = kernel
         self.transform = transform
+
+    def _inner(self, call: Call) -> Call:
+        key = "mapped", Same(self.transform)
+        return call.mapped(lambda side: side.derived(key, lambda: self._apply(side)))
 
     def _guarantee(self) -> Guarantee:
         if not (callable(self.transform) or hasattr(self.transform, "transform")):
@@ -118,39 +60,51 @@ class Mapped(_OnInput):
             )
         return mapped
 
-    def _fitted(self, call: Call, y: Any) -> "Mapped":
+    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
         ready = self
         if _needs_fit(self.transform):
             ready = self._replace(transform=clone(self.transform).fit(call.x.data, y))
         return Wrapper._fitted(ready, call, y)
 
 
-class OnField(_OnInput):
-    """`kernel` on one field of each record, with the definiteness of `kernel`.
+class MappedDivergence(_Mapped, Divergence):
+    """``Mapped`` of a divergence, which is the parameter `kernel`."""
+
+
+class Mapped(_Mapped, KernelWrapper):
+    """``kernel(f(X), f(Y))``, with the definiteness of `kernel`.
 
     Parameters
     ----------
-    kernel : Kernel
-    field : key, position, or list or slice of them
-        A column of a DataFrame, a matrix or a structured array, or an item of each dict or tuple
-        in a list. A list or slice picks several columns as one row.
+    kernel : Kernel or Divergence
+        With a divergence the result is a divergence too, of the type `algebra.MappedDivergence`.
+    transform : callable or scikit-learn transformer
+        Takes a whole set of samples and treats each on its own. `GramTransformer` fits a
+        transformer on the training fold, unless it is fitted already.
 
     Examples
     --------
+    >>> import numpy as np
     >>> import genkern as gk
-    >>> records = [{"age": 2.0, "colours": [1, 0]}, {"age": 3.0, "colours": [1, 1]}]
-    >>> gk.OnField(gk.LinearKernel(), "age")(records)
-    array([[4., 6.],
-           [6., 9.]])
+    >>> gk.Mapped(gk.LinearKernel(), np.sqrt)([[4.0]], [[9.0]])
+    array([[6.]])
     """
 
-    def __init__(self, kernel: Kernel, field: Any) -> None:
+    _twin = MappedDivergence
+
+
+class _OnField(_OnInput):
+    def __init__(self, kernel: Kernel | Divergence, field: Any) -> None:
         self.kernel = kernel
         self.field = field
 
+    def _inner(self, call: Call) -> Call:
+        key = "field", identify(self.field, data=True), self.kernel._traits().rows
+        return call.mapped(lambda side: side.derived(key, lambda: self._apply(side)))
+
     def _apply(self, samples: Samples) -> Samples:
         column = self._column(samples) if len(samples) else []
-        if self.kernel._takes_rows() and getattr(column, "ndim", 1) == 1 and len(column):
+        if self.kernel._traits().rows and getattr(column, "ndim", 1) == 1 and len(column):
             column = _stack(list(column))
         return Samples(column, f"{samples.name}[{self.field!r}]")
 
@@ -181,6 +135,33 @@ class OnField(_OnInput):
             raise ValueError(
                 f"sample {index} of {name} has no field {self.field!r}; add it"
             ) from error
+
+
+class DivergenceOnField(_OnField, Divergence):
+    """``OnField`` of a divergence, which is the parameter `kernel`."""
+
+
+class OnField(_OnField, KernelWrapper):
+    """`kernel` on one field of each record, with the definiteness of `kernel`.
+
+    Parameters
+    ----------
+    kernel : Kernel or Divergence
+        With a divergence the result is a divergence too, of the type `algebra.DivergenceOnField`.
+    field : key, position, or list or slice of them
+        A column of a DataFrame, a matrix or a structured array, or an item of each dict or tuple
+        in a list. A list or slice picks several columns as one row.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> records = [{"age": 2.0, "colours": [1, 0]}, {"age": 3.0, "colours": [1, 1]}]
+    >>> gk.OnField(gk.LinearKernel(), "age")(records)
+    array([[4., 6.],
+           [6., 9.]])
+    """
+
+    _twin = DivergenceOnField
 
 
 def _needs_fit(transform: Any) -> bool:

@@ -7,7 +7,16 @@ import numpy as np
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel, LogKernel, require_kernel
+from genkern._base.kernel import (
+    Kernel,
+    LogKernel,
+    derivative_from_logs,
+    part_log_derivative,
+    prefers_logs,
+    require_kernel,
+)
+from genkern._base.pairwise import joint_traits, part_derivative
+from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern.algebra._arithmetic import OfKernel
 
@@ -24,26 +33,26 @@ class KernelProduct(Kernel):
         return first._guarantee().product(second._guarantee())
 
     def _pairs(self, call: Call) -> Values:
-        if self.first._prefers_logs() and self.second._prefers_logs():
+        if prefers_logs(self.first) and prefers_logs(self.second):
             return self._log_pairs(call).exp()
         return self.first._pairs(call) * self.second._pairs(call)
 
-    def _prefers_logs(self) -> bool:
-        return self._guarantee().nonnegative
-
     def _log_pairs(self, call: Call) -> Values:
-        if not self._prefers_logs():
+        if not prefers_logs(self):
             return (self.first._pairs(call) * self.second._pairs(call)).log()
         return self.first._log_pairs(call) + self.second._log_pairs(call)
 
     def _log_derivative(self, name: str, call: Call) -> Values:
-        return self._part_log_derivative(name, call)
+        return part_log_derivative(self, name, call)
 
     def _derivative(self, name: str, call: Call) -> Values:
-        if self.first._prefers_logs() and self.second._prefers_logs():
-            return self._derivative_from_logs(name, call)
+        if prefers_logs(self.first) and prefers_logs(self.second):
+            return derivative_from_logs(self, name, call)
         other = self.second if name.startswith("first__") else self.first
-        return self._part_derivative(name, call) * other._pairs(call)
+        return part_derivative(self, name, call) * other._pairs(call)
+
+    def _traits(self) -> Traits:
+        return joint_traits(self).mapped(logs=True)
 
 
 class KernelExp(OfKernel, LogKernel):
@@ -59,7 +68,7 @@ class KernelExp(OfKernel, LogKernel):
         return self.kernel._pairs(call)
 
     def _log_derivative(self, name: str, call: Call) -> Values:
-        return self._part_derivative(name, call)
+        return part_derivative(self, name, call)
 
 
 class KernelPolynomial(OfKernel):
@@ -83,4 +92,4 @@ class KernelPolynomial(OfKernel):
 
     def _derivative(self, name: str, call: Call) -> Values:
         slopes = [k * c for k, c in enumerate(self._checked_coefficients())][1:] or [0.0]
-        return self.kernel._pairs(call).polynomial(slopes) * self._part_derivative(name, call)
+        return self.kernel._pairs(call).polynomial(slopes) * part_derivative(self, name, call)

@@ -3,7 +3,9 @@
 from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Diagonal, Guarantee
 from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.kernel import Kernel, induced_derivative, require_kernel
+from genkern._base.pairwise import part_derivative
+from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern.algebra._arithmetic import OfDivergence, ScaledDivergence
 
@@ -26,7 +28,7 @@ class SquaredDistance(_FromKernel):
         return self._clamped(self.kernel._induced_pairs(call))
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return self.kernel._induced_derivative(name.removeprefix("kernel__"), call)
+        return induced_derivative(self.kernel, name.removeprefix("kernel__"), call)
 
 
 class NegativeLog(_FromKernel):
@@ -55,7 +57,7 @@ class DivergenceLog1p(OfDivergence):
         return self.divergence._pairs(call).log1p()
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return self._part_derivative(name, call) * (self.divergence._pairs(call) + 1) ** -1
+        return part_derivative(self, name, call) * (self.divergence._pairs(call) + 1) ** -1
 
 
 class HilbertianMetric(OfDivergence):
@@ -81,5 +83,8 @@ class HilbertianMetric(OfDivergence):
         return self._expression()._pairs(call)
 
     def _derivative(self, name: str, call: Call) -> Values:
-        change = (-self.divergence)._induced_derivative(name, call)
+        change = induced_derivative(-self.divergence, name, call)
         return change * (self._pairs(call) ** -1).finite() * 0.25
+
+    def _traits(self) -> Traits:
+        return self._base._traits().mapped(metric=True)

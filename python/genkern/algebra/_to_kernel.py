@@ -11,8 +11,9 @@ from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel
-from genkern._base.pairwise import BOUNDS, Bounds
-from genkern._base.values import Values
+from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, part_derivative, tunables
+from genkern._base.traits import Traits, Tunable
+from genkern._base.values import Values, outer_sum
 from genkern._input.columns import require_one_column_order
 from genkern._input.samples import Samples
 
@@ -30,7 +31,7 @@ class NegatedDivergence(Kernel):
         return self.divergence._pairs(call) * -1
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return self._part_derivative(name, call) * -1
+        return part_derivative(self, name, call) * -1
 
 
 class Reciprocal(Kernel):
@@ -72,9 +73,6 @@ class Reciprocal(Kernel):
     def _pairs(self, call: Call) -> Values:
         return self._shifted(call) ** -self.power
 
-    def _prefers_logs(self) -> bool:
-        return self._guarantee().nonnegative
-
     def _log_pairs(self, call: Call) -> Values:
         return self._shifted(call).log() * -self.power
 
@@ -82,7 +80,13 @@ class Reciprocal(Kernel):
         if name == "power":
             return self._log_pairs(call).finite() * self._pairs(call)
         slope = self._shifted(call) ** (-self.power - 1) * -self.power
-        return slope * (self.t if name == "t" else self._part_derivative(name, call).finite())
+        return slope * (self.t if name == "t" else part_derivative(self, name, call).finite())
+
+    def _traits(self) -> Traits:
+        return joint_traits(self).mapped(logs=True)
+
+    def _tunables(self) -> list[Tunable]:
+        return tunables(self, "power", "t")
 
 
 class Centered(Kernel):
@@ -116,7 +120,7 @@ class Centered(Kernel):
             point = point.to_frame().T
         elif sparse.issparse(point):
             point = self.point.reshape((-1, self.point.shape[-1]))
-        elif not (hasattr(point, "columns") or (self._takes_rows() and np.ndim(point) == 2)):
+        elif not (hasattr(point, "columns") or (self._traits().rows and np.ndim(point) == 2)):
             point = [point]
         origin = Samples(point, "point")
         if len(origin) != 1:
@@ -125,19 +129,19 @@ class Centered(Kernel):
 
     def _centered(self, pairs: Callable[[Call], Values], call: Call) -> Values:
         def between(x: Samples, y: Samples) -> list[float]:
-            return call.listed(pairs(call.between(x, y, matched=False)))
+            return pairs(call.between(x, y, matched=False)).listed(call)
 
         origin = self._origin()
         if not hasattr(origin.data, "columns"):
             require_one_column_order(call.x.data, call.y.data, "a point without names")
-        legs = call.outer_sum(between(call.x, origin), between(origin, call.y))
+        legs = outer_sum(call, between(call.x, origin), between(origin, call.y))
         return (legs + pairs(call).affine(-1, -between(origin, origin)[0])) * 0.5
 
     def _pairs(self, call: Call) -> Values:
         return self._centered(self.divergence._pairs, call)
 
     def _derivative(self, name: str, call: Call) -> Values:
-        return self._centered(lambda part: self._part_derivative(name, part), call)
+        return self._centered(lambda part: part_derivative(self, name, part), call)
 
-    def _is_stationary(self) -> bool:
-        return False
+    def _traits(self) -> Traits:
+        return super()._traits()._replace(stationary=False, ignores_unused_bins=False)

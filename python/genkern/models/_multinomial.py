@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.call import Call
+from genkern._base.rows import checked_rows
 from genkern._input.point_sets import holds_sets, read_observations, read_sets
 from genkern._input.ragged import as_samples
 from genkern._input.samples import Samples
@@ -161,7 +162,7 @@ class Multinomial(OverCategories):
             sets = read_sets(samples, n_categories)
             require_support(sets, sets.frames.values >= 0, "nonnegative")
             return sparse.csr_array(sets.sums(sets.frames.values))
-        Call(samples, samples).rows(core.Domain.measure)  # names a bad count
+        checked_rows(Call(samples, samples), core.Domain.measure)  # names a bad count
         counts = sparse.csr_array(samples.table().values, dtype=np.float64, copy=True)
         counts.eliminate_zeros()
         return counts

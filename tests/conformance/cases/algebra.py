@@ -60,6 +60,10 @@ ON_COUNTS = [
     gk.Cached(gk.Exponential(KL)),
     gk.Mapped(gk.ChiSquaredKernel(unit_mass=False), doubled),
     gk.OnField(CHI2, slice(2, 7)),
+    gk.Cached(JS),
+    gk.Mapped(gd.TotalVariation(unit_mass=False), doubled),
+    gk.OnField(JS, slice(2, 7)),
+    gk.Exponential(gk.Cached(CHI2.squared_distance())),
     gk.FunctionKernel(shared_bins, "positive"),
     gd.FunctionDivergence(mass_gaps, "negative", vectorized=True),
 ]
@@ -74,7 +78,7 @@ CASES = [
     Case(
         function,
         samples,
-        any_width=not isinstance(function, gk.Centered | gk.OnField),
+        any_width=not isinstance(function, gk.Centered | gk.OnField | gk.algebra.DivergenceOnField),
         slow=isinstance(function, gk.FunctionKernel),
     )
     for functions, samples in [(ON_COUNTS, counts), (ON_VECTORS, vectors)]

@@ -1,0 +1,50 @@
+"""Running the driver: from lazy values to the array that the user gets."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from genkern._base.call import Call
+from genkern._base.values import Values
+from genkern._input.tables import FloatArray
+from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
+from genkern._runtime.progress import progress_bar
+
+
+def compute(
+    call: Call, values: Values, *, symmetric: bool, allow_infinite: bool, out: Any = None
+) -> FloatArray:
+    result = output(call, values.pairs.shape, values.dtype, out)
+    if call.matched:
+        core.fill(values.pairs, result, False, allow_infinite, call.native(), None)
+        return result
+    symmetric = symmetric and call.x is call.y
+    with progress_bar(result.size) as advance:
+        core.fill(values.pairs, result, symmetric, allow_infinite, call.native(), advance)
+    return result
+
+
+def output(call: Call, shape: tuple[int, ...], dtype: np.dtype[Any], out: Any) -> FloatArray:
+    """A new array for a result, or `out` once it is checked."""
+    if out is None:
+        sizes = " x ".join(f"{size:,}" for size in shape)
+        require_memory(
+            math.prod(shape) * dtype.itemsize,
+            f"a {sizes} {'matrix' if len(shape) == 2 else 'vector'} of {dtype}",
+            "pass a np.memmap as out, or use gram_blocks or save_gram",
+        )
+        return np.empty(shape, dtype)
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, got {type(out).__name__}")
+    if out.shape != shape or out.dtype != dtype:
+        raise ValueError(
+            f"out must have shape {shape} and dtype {dtype}, not {out.shape} and {out.dtype}"
+        )
+    if not out.flags.writeable:
+        raise ValueError("out is read-only; pass a writeable array")
+    for side in (call.x, call.y):
+        if isinstance(side.data, np.ndarray) and np.shares_memory(out, side.data):
+            raise ValueError(f"out overlaps {side.name}; pass a separate array")
+    return out
