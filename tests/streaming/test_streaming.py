@@ -2,12 +2,7 @@
 
 import inspect
 import pickle
-import signal
-import subprocess
-import sys
-import textwrap
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import dask
@@ -329,84 +324,3 @@ class TestReferenceSet:
         reference = gk.ReferenceSet(JS, np.eye(2))
         with pytest.raises(ValueError, match="later genkern"):
             reference.__setstate__({**reference.__getstate__(), "_format": 2})
-
-
-class TestSaveGram:
-    @pytest.fixture
-    def strips(self, monkeypatch):
-        """Records the strips that are written, and interrupts the one that begins at `stop`."""
-
-        class Strips(list):
-            stop = None
-
-        def fill(pairs, begin, end, out, *rest, fill=core.fill_strip):
-            fill(pairs, begin, end, out, *rest)
-            if isinstance(out, np.memmap):
-                if begin == written.stop:
-                    written.stop = None
-                    raise KeyboardInterrupt
-                written.append(begin)
-
-        written = Strips()
-        monkeypatch.setattr(core, "fill_strip", fill)
-        return written
-
-    @pytest.mark.parametrize(("function", "memory"), [(JS, 48_000), (KL, 24_000)])
-    def test_resumes(self, rng, tmp_path, strips, function, memory):
-        X, path = counts(rng, 100), tmp_path / "K.npy"
-        strips.stop = 60
-        with pytest.raises(KeyboardInterrupt):
-            gk.save_gram(path, function, X, memory=memory)
-        assert not path.exists()
-        with pytest.raises(ValueError, match="pickle"):  # NumPy's word for any other file
-            np.load(tmp_path / "K.npy.partial")
-        gk.save_gram(path, function, X, memory=memory)
-        assert strips == [0, 30, 60, 90]
-        assert_same(np.load(path), function(X))
-        assert [file.name for file in tmp_path.iterdir()] == ["K.npy"]
-
-    def test_does_not_resume_another_job(self, rng, tmp_path, strips):
-        X, path = counts(rng, 100), tmp_path / "K.npy"
-
-        def scaled(factor):
-            return gk.Mapped(gk.LinearKernel(), lambda rows: factor * rows)
-
-        first, strips.stop = scaled(1), 30  # kept alive, so that its twin has another address
-        with pytest.raises(KeyboardInterrupt):
-            gk.save_gram(path, first, X, memory=48_000)
-        for function, samples in [(scaled(2), X), (JS, X), (scaled(1), X[::-1])]:
-            with pytest.raises(ValueError, match="delete it"):
-                gk.save_gram(path, function, samples)
-        assert_same(np.array(gk.save_gram(path, scaled(1), X)), X @ X.T)
-
-    def test_resumes_after_a_kill_and_admits_one_writer(self, tmp_path, strips):
-        path, stalled = tmp_path / "K.npy", tmp_path / "stalled"
-        code = f"""
-            import time, numpy as np, genkern as gk
-            from genkern._runtime.native import core
-            def fill(pairs, begin, *rest, fill=core.fill_strip):
-                fill(pairs, begin, *rest)
-                if begin == 60:
-                    open({str(stalled)!r}, "w").close()
-                    time.sleep(100)
-            core.fill_strip = fill
-            X = np.random.default_rng(0).random((100, 5))
-            gk.save_gram({str(path)!r}, gk.divergence.JensenShannon(), X, memory=48_000)
-            """
-        X = np.random.default_rng(0).random((100, 5))
-        with subprocess.Popen([sys.executable, "-c", textwrap.dedent(code)]) as process:
-            try:
-                while not stalled.exists() and process.poll() is None:
-                    time.sleep(0.05)
-                with pytest.raises(ValueError, match="another run"):
-                    gk.save_gram(path, JS, X)
-            finally:
-                process.send_signal(signal.SIGKILL)
-        assert not path.exists()
-        assert_same(np.array(gk.save_gram(path, JS, X)), JS(X))
-        assert strips == [60]
-
-    def test_a_file_that_cannot_fit_is_refused(self, tmp_path):
-        with pytest.raises(OSError, match="another disk"):
-            gk.save_gram(tmp_path / "K.npy", JS, np.ones((5_000_000, 1)))
-        assert not list(tmp_path.iterdir())

@@ -95,13 +95,11 @@ class LazyMatrix:
         core.fill_strip(self.pairs, begin, end, block, False, self.unbounded, self.native(advance))
         return block
 
-    def strips(
-        self, height: int, first: int = 0, *, triangle: bool = False
-    ) -> Iterator[tuple[int, int, Advance]]:
-        """Ranges of rows from `first` on, each with its share of one progress bar."""
+    def strips(self, height: int, *, triangle: bool = False) -> Iterator[tuple[int, int, Advance]]:
+        """Ranges of rows, each with its share of one progress bar."""
         n_rows, n_columns = self.shape
         with progress_bar(self.size) as advance:
-            for begin in range(first, n_rows, height):
+            for begin in range(0, n_rows, height):
                 before = begin * (2 * n_columns - begin if triangle else n_columns)
                 yield begin, min(begin + height, n_rows), _shifted(advance, before)
 
