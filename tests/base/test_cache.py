@@ -1,6 +1,7 @@
 import pickle
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import joblib
 import numpy as np
@@ -119,6 +120,42 @@ def test_memory_is_bounded_and_drops_the_least_recently_used(computed, rng):
     computed.clear()
     cached(a), cached(b)
     assert len(computed) == 1
+
+
+@pytest.mark.parametrize("function", [KERNEL, gk.divergence.JensenShannon()])
+def test_clear_empties_the_cache_of_every_clone(function, cached, computed, rng):
+    cached, X = gk.Cached(function, cached.memory), rng.random((9, 4))
+    cached.clear()
+    cached(X)
+    clone(cached).clear()
+    assert cached._in_memory.n_bytes == 0
+    for _ in range(2):
+        cached(X)
+    assert len(computed) == 2
+
+
+@pytest.mark.parametrize("as_path", [str, Path])
+@pytest.mark.parametrize("through_joblib", [False, True])
+def test_the_disk_cache_keeps_to_its_own_folder(as_path, through_joblib, tmp_path):
+    def others():
+        files = (path for path in tmp_path.rglob("*") if "genkern-cache" not in path.parts)
+        return {path: path.is_file() and path.read_bytes() for path in files}
+
+    for name in ("results", "genkern", "joblib/mine", "a" * 64):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "output.pkl").write_text(name)
+    memory = joblib.Memory(as_path(tmp_path), verbose=0) if through_joblib else as_path(tmp_path)
+    cached, before = gk.Cached(KERNEL, memory), others()
+    cached(np.eye(3))
+    assert (len(list(tmp_path.rglob("*.pkl"))), others()) == (5, before)
+    cached.clear()
+    assert (len(list(tmp_path.rglob("*.pkl"))), others()) == (4, before)
+
+
+def test_a_cache_that_is_switched_off_can_be_cleared():
+    cached = gk.Cached(KERNEL, joblib.Memory(None))
+    cached.clear()
+    assert cached([[1, 2]]) == 1
 
 
 def test_a_pickle_carries_no_matrices(rng):

@@ -1,6 +1,5 @@
 """Where cached base matrices are kept."""
 
-import os
 import threading
 import uuid
 import warnings
@@ -8,6 +7,7 @@ import zlib
 from collections import OrderedDict, deque
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
@@ -18,6 +18,8 @@ from genkern._input.tables import FloatArray
 Entry = tuple[FloatArray, bool, list[list[int]]]
 """Float64 values, whether the samples were float32, and the empty rows of X and of Y."""
 
+_FOLDER = "genkern-cache"
+
 
 class Store(Protocol):
     one_call: bool
@@ -25,6 +27,8 @@ class Store(Protocol):
 
     def fetch(self, key: str, compute: Callable[[int | None], Entry | None]) -> Entry | None:
         """The entry for `key`. `compute(limit)` makes it, or None if it would exceed `limit`."""
+
+    def clear(self) -> None: ...
 
 
 def _size(entry: Entry) -> int:
@@ -57,6 +61,11 @@ class MemoryStore:
                     self.n_bytes += _size(found)
                 self._shrink()
         return found
+
+    def clear(self) -> None:
+        with self._lock:
+            self._entries.clear()
+            self.n_bytes = 0
 
     def _shrink(self) -> None:
         while self._entries and self.n_bytes > self.limit:
@@ -103,15 +112,25 @@ class DiskStore:
     def __init__(self, location: Any) -> None:
         self._location = location
 
+    def _open(self) -> tuple[Any, list[str]]:
+        """joblib's backend, and the way from its top to the one folder that is ours."""
+        if isinstance(self._location, joblib.Memory):
+            return self._location.store_backend, [_FOLDER]
+        # joblib writes a .gitignore at its top, so that must not be the user's directory.
+        return joblib.Memory(Path(self._location, _FOLDER), verbose=0).store_backend, []
+
+    def clear(self) -> None:
+        backend, folder = self._open()
+        if backend is not None:
+            backend.clear_path(folder)
+
     def fetch(self, key: str, compute: Callable[[int | None], Entry | None]) -> Entry | None:
-        memory = self._location
-        if not isinstance(memory, joblib.Memory):
-            try:
-                memory = joblib.Memory(os.fspath(memory), verbose=0)
-            except OSError as error:
-                warnings.warn(f"the cache is unusable, so it is left out: {error}", stacklevel=2)
-                return None
-        backend, place = memory.store_backend, ["genkern", str(key)]
+        try:
+            backend, folder = self._open()
+        except OSError as error:
+            warnings.warn(f"the cache is unusable, so it is left out: {error}", stacklevel=2)
+            return None
+        place = [*folder, str(key)]
         if backend is None:  # Memory(None) is joblib's way to switch caching off
             return None
         # A missing or damaged file can raise nearly anything.

@@ -23,6 +23,15 @@ class _Cached(Wrapper):
         # Made here, so that clones taken before the first call share it.
         self._in_memory = MemoryStore(0)
 
+    def clear(self) -> None:
+        """Empty the cache, for every kernel that shares it.
+
+        On disk, only what is in the subfolder ``genkern-cache`` is deleted. A cache in memory is
+        emptied in this process alone.
+        """
+        self._in_memory.clear()  # which may date from before `memory` became a directory
+        self._store().clear()
+
     def _store(self) -> Store:
         memory = self.memory
         if isinstance(memory, str | os.PathLike | joblib.Memory):
@@ -59,7 +68,8 @@ class Cached(_Cached, KernelWrapper):
         With a divergence the result is a divergence too, of the type `algebra.CachedDivergence`.
     memory : int, path or joblib.Memory, default=2**30
         A number is a limit in bytes on a cache in memory, in each process. A directory is shared
-        between processes and runs, and grows until you clear it.
+        between processes and runs. Only its subfolder ``genkern-cache`` is written to, and that
+        grows until you call `clear`.
 
     Examples
     --------
