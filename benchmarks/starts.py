@@ -34,7 +34,7 @@ def chains(kind: str, emission: str, family: int) -> Iterator[tuple[Any, list[An
         chain = np.full(n, 1 / n), transitions(kind, n, rng)
         truth: Any
         if emission == "categorical":
-            n_letters, share = n + rng.integers(4), rng.uniform(0.3, 0.9)
+            n_letters, share = n + int(rng.integers(4)), rng.uniform(0.3, 0.9)
             noise = rng.dirichlet(np.ones(n_letters), n)
             truth = gm.CategoricalHMM.from_parameters(
                 *chain, share * np.eye(n, n_letters) + (1 - share) * noise
