@@ -1,4 +1,4 @@
-"""Times the same Jensen-Shannon matrices from a C++ program and from Python."""
+"""Times Jensen-Shannon matrices from C++ and from Python, then a user's per-bin term."""
 
 import subprocess
 import timeit
@@ -14,7 +14,7 @@ from genkern._runtime.native import instruction_set
 SIZES = [(10, 64, 20_000), (100, 64, 2000), (1000, 512, 15)]
 
 
-def build(folder: str) -> Path:
+def build(folder: str) -> None:
     """Against the package's own headers, with the flags of its module."""
     march = "" if instruction_set == "baseline" else f"-march={instruction_set}"
     options = {
@@ -27,12 +27,12 @@ def build(folder: str) -> Path:
     configure = ["-S", str(Path(__file__).parent), "-B", folder, *definitions]
     for arguments in (configure, ["--build", folder]):
         subprocess.run(["cmake", *arguments], check=True, stdout=subprocess.DEVNULL)
-    return Path(folder) / "jensen_shannon"
 
 
 def main() -> None:
     with TemporaryDirectory() as folder, gk.config_context(n_threads=2):
-        program = build(folder)
+        build(folder)
+        program = Path(folder) / "jensen_shannon"
         print("| pairs | bins | C++, µs | Python, µs | relative gap of the sums |")
         print("|---|--:|--:|--:|--:|")
         for rows, bins, calls in SIZES:
@@ -46,6 +46,8 @@ def main() -> None:
             print(
                 f"| {rows:,} x {rows:,} | {bins} | {times} | {abs(call().sum() / total - 1):.0e} |"
             )
+        print(flush=True)
+        subprocess.run(Path(folder) / "own_term", check=True)
 
 
 if __name__ == "__main__":

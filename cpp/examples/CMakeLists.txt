@@ -16,7 +16,7 @@ else()
 endif()
 
 enable_testing()
-foreach(name first families own_kernel)
+foreach(name first families own_kernel own_term)
   add_executable(${name} ${name}.cpp)
   target_link_libraries(${name} PRIVATE genkern::genkern)
   add_test(NAME ${name} COMMAND ${name})

@@ -28,4 +28,5 @@ int main() {
   const std::vector<Graph> graphs{{{0, 0, 1}, {{0, 1, 0}, {1, 2, 1}}}, {{0, 1}, {{0, 1, 1}}}};
   std::cout << gram(Lowbow{GeodesicKernel{}}, documents) << "\n";
   std::cout << gram(MarginalizedGraphKernel{}, graphs) << "\n";
+  return 0;
 }

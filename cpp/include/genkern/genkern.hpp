@@ -30,6 +30,7 @@
 #include "genkern/histogram/jensen_tsallis.hpp"
 #include "genkern/histogram/kullback_leibler.hpp"
 #include "genkern/histogram/multinomial.hpp"
+#include "genkern/histogram/per_bin.hpp"
 #include "genkern/histogram/probability_product.hpp"
 #include "genkern/histogram/total_variation.hpp"
 #include "genkern/index.hpp"
