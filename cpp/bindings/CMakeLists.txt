@@ -20,7 +20,8 @@ function(genkern_add_core name)
   install(TARGETS ${name} DESTINATION genkern)
 endfunction()
 
-genkern_add_core(_core_baseline)
+set(GENKERN_BASELINE_FLAGS "" CACHE STRING "More compiler options for the baseline module")
+genkern_add_core(_core_baseline ${GENKERN_BASELINE_FLAGS})
 
 check_cxx_compiler_flag(-march=x86-64-v3 GENKERN_HAS_X86_64_V3)
 if(GENKERN_HAS_X86_64_V3)
@@ -31,3 +32,6 @@ pybind11_add_module(_cpu MODULE NO_EXTRAS cpu/cpu.cpp)
 target_compile_definitions(_cpu PRIVATE GENKERN_HAS_X86_64_V3=$<BOOL:${GENKERN_HAS_X86_64_V3}>)
 genkern_warnings(_cpu)
 install(TARGETS _cpu DESTINATION genkern)
+
+# The modules hold code of Eigen and pybind11, whose licences ask for these.
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/third_party DESTINATION genkern PATTERN *.cmake EXCLUDE)
