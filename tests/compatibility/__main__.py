@@ -4,10 +4,11 @@ import gzip
 import pickle
 
 import genkern as gk
-from compatibility import api
+from compatibility import api, cpp
 from compatibility.exhibits import exhibits
 
 api.SNAPSHOT.write_text(api.describe())
+cpp.write()
 target = api.SNAPSHOT.parent / "pickles" / f"{gk.__version__}.pickle.gz"
 if target.exists():
     print(f"{target.name} is kept: a version's pickles are written once")
