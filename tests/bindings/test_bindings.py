@@ -39,7 +39,7 @@ def test_every_binding_has_a_valid_call_and_a_stub():
 
 
 @linux_only
-@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 def test_malformed_arguments_raise_and_never_crash_or_hang(seed, tmp_path):
     log = tmp_path / "last call"
     code = f"""

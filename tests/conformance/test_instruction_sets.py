@@ -5,22 +5,30 @@ from support import ROOT, run_python
 
 
 @pytest.mark.parametrize("name", usable_instruction_sets)
-def test_each_module_is_chosen_on_request_and_computes_the_right_values(name):
+def test_each_module_is_chosen_on_request(name):
+    code = f"""
+        import sys
+        import genkern
+        genkern.show_config()
+        cores = [module for module in sys.modules if module.startswith("genkern._core")]
+        assert cores == ["genkern._core_{name.replace("-", "_")}"], cores
+        assert genkern.divergence.TotalVariation()([[1, 3]], [[4, 0]])[0, 0] == 1.5
+    """
+    assert f"instruction set: {name}\n" in run_python(code, GENKERN_ISA=name)
+
+
+@pytest.mark.slow
+def test_the_other_modules_compute_the_right_values():
     files = [
         str(ROOT / "tests" / f)
         for f in ("conformance/test_contract.py", "families/test_precision.py")
     ]
     code = f"""
-        import sys
-        import genkern, pytest
-        genkern.show_config()
-        cores = [module for module in sys.modules if module.startswith("genkern._core")]
-        assert cores == ["genkern._core_{name.replace("-", "_")}"], cores
-        if {name != instruction_set}:  # this process checks the other
-            chosen = "reference or width or no_bit or precision"
-            sys.exit(pytest.main([*{files}, "-q", "-k", chosen]))
+        import sys, pytest
+        sys.exit(pytest.main([*{files}, "-q", "-k", "reference or width or no_bit or precision"]))
     """
-    assert f"instruction set: {name}\n" in run_python(code, timeout=900, GENKERN_ISA=name)
+    for name in set(usable_instruction_sets) - {instruction_set}:
+        run_python(code, timeout=900, GENKERN_ISA=name)
 
 
 def test_an_unknown_instruction_set_is_refused():

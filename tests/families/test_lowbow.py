@@ -191,6 +191,7 @@ def test_an_unfinished_fit_warns(kind, rng):
         kind(max_iter=2).fit(rng.integers(9, size=(20, 6)))
 
 
+@pytest.mark.slow
 def test_the_prince_is_drawn(tmp_path):
     book, figure = data_file("the-prince/the-prince.txt"), tmp_path / "prince.png"
     run_python(

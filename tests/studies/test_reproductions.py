@@ -28,6 +28,7 @@ def table_rows(text):
     return [[c.strip() for c in line.split("|")[1:-1]] for line in text.splitlines() if "±" in line]
 
 
+@pytest.mark.slow
 def test_every_protocol_runs_and_lands_near_the_manual():
     for folder in ("webkb", "mnist", "MUTAG", "r8-stemmed", "japanese-vowels"):
         data_file(folder)

@@ -8,6 +8,7 @@ from benchmarks.datasets import data_file
 from docs.examples import microbiome, novelty
 
 
+@pytest.mark.slow
 def test_the_microbiome_study(tmp_path):
     folder = data_file("ravel-microbiome")
     counts, samples = microbiome.read(folder)
@@ -24,6 +25,7 @@ def test_the_microbiome_study(tmp_path):
     assert (tmp_path / "study.png").stat().st_size > 10_000
 
 
+@pytest.mark.slow
 def test_novelties_need_a_narrower_kernel_than_the_median():
     areas = novelty.main()
     assert areas["Jensen-Shannon, median"] < 0.7

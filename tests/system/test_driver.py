@@ -181,6 +181,7 @@ def test_mostly_zero_arrays_take_the_sparse_route(rng):
 
 
 @pytest.mark.skipif(not os.environ.get("GENKERN_HUGE"), reason="needs 9 GB; set GENKERN_HUGE=1")
+@pytest.mark.slow
 def test_more_than_two_billion_entries(rng):
     X = rng.random((46_341, 4), np.float32)
     values = JS(X)
