@@ -21,7 +21,7 @@ from sklearn.svm import SVC, SVR, OneClassSVM
 from sklearn.utils import estimator_checks
 
 import genkern as gk
-from genkern._base.call import Call
+from genkern._base import results
 from support import allow_empty_rows, close, each_output_check, golden
 
 JS = gk.divergence.JensenShannon()

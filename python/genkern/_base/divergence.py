@@ -5,7 +5,7 @@ from typing import Any
 
 from genkern._base.call import Call
 from genkern._base.kernel import Kernel, checked
-from genkern._base.pairwise import Pairwise, evaluate, is_one_pair
+from genkern._base.pairwise import Pairwise, evaluate, is_one_pair, users_call
 from genkern._input.tables import FloatArray
 
 
@@ -24,7 +24,7 @@ class Divergence(Pairwise):
         """
         if is_one_pair(self, X, Y):
             return evaluate(self, Call.of(X[None], Y[None]))[0, 0]  # type: ignore[no-any-return]
-        return evaluate(self, Call.of(X, Y), out)
+        return evaluate(self, users_call(self, X, Y), out)
 
     def log1p(self) -> "Divergence":
         """``log(1 + psi)``; negative definite if ``psi`` is, and is never negative."""

@@ -11,7 +11,7 @@ from sklearn.gaussian_process import kernels as gp
 
 from genkern._base import results
 from genkern._base.call import Call
-from genkern._base.pairwise import Pairwise, evaluate, is_one_pair, self_values
+from genkern._base.pairwise import Pairwise, evaluate, is_one_pair, self_values, users_call
 from genkern._base.stores import MemoryStore
 from genkern._base.traits import Traits
 from genkern._base.values import Values
@@ -58,7 +58,7 @@ class Kernel(Pairwise, gp.Kernel):
         gradient with respect to `theta`, of shape ``(len(X), len(Y), n_dims)``, is returned too.
         """
         is_one_pair(self, X, Y)  # refuses, since no kernel is a metric
-        call = Call.of(X, Y)
+        call = users_call(self, X, Y)
         if not eval_gradient:
             return evaluate(self, call, out)
         # Every derivative needs the base quantities again.
@@ -75,7 +75,9 @@ class Kernel(Pairwise, gp.Kernel):
 
     def log(self, X: Any, Y: Any = None, *, out: Any = None) -> FloatArray:
         """The logarithms of the values; finite even where an exponential form would underflow."""
-        return evaluate(self, Call.of(X, Y), out, pairs=self._log_pairs, allow_infinite=True)
+        return evaluate(
+            self, users_call(self, X, Y), out, pairs=self._log_pairs, allow_infinite=True
+        )
 
     def _log_pairs(self, call: Call) -> Values:
         return self._pairs(call).log()

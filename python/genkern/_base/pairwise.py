@@ -15,9 +15,11 @@ from genkern._base.parameters import Parameters
 from genkern._base.rows import warn_of_empty_rows
 from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
+from genkern._input.containers import is_labelled_row
 from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
+from genkern._runtime.callers import called_by
 from genkern._runtime.native import core
 from genkern._runtime.progress import progress_bar
 
@@ -65,12 +67,14 @@ class Pairwise(Parameters, metaclass=ABCMeta):
 
     def diag(self, X: Any) -> FloatArray:
         """The value of each sample against itself, without the rest of the matrix."""
-        return evaluate(self, Call.of(X, matched=True))[:, 0]
+        return evaluate(self, users_call(self, X, matched=True))[:, 0]
 
     def paired(self, X: Any, Y: Any) -> FloatArray:
         """The value of ``X[i]`` against ``Y[i]`` for each ``i``, without the rest of the matrix."""
-        x = Samples(X, "X")
-        call = Call(x, x if Y is X else Samples(Y, "Y"), matched=True)
+        call = users_call(self, X, Y, matched=True)
+        x = call.x
+        if Y is None:
+            raise TypeError("Y must be samples, got None; diag pairs each sample with itself")
         if len(x) != len(call.y):
             raise ValueError(
                 f"X has {len(x)} samples and Y has {len(call.y)}; paired needs as many of each"
@@ -82,6 +86,18 @@ class Pairwise(Parameters, metaclass=ABCMeta):
         with progress_bar(len(x)) as advance:
             core.fill(values.pairs, column, False, unbounded, call.native(), advance)
         return column[:, 0]
+
+
+def users_call(function: Pairwise, X: Any, Y: Any = None, *, matched: bool = False) -> Call:
+    call = Call.of(X, Y, matched=matched)
+    if is_labelled_row(X) or is_labelled_row(Y):
+        function._guarantee()
+        if (traits := function._traits()).rows and not traits.signed:
+            return call.mapped(Samples.as_histogram)
+    # A Gaussian process adds 1e-10 to the diagonal, which float32 would lose.
+    if type(X) is np.ndarray and X.dtype.char in "fO" and called_by("sklearn.gaussian_process"):
+        return call.mapped(Samples.widened)
+    return call
 
 
 def evaluate(

@@ -12,7 +12,7 @@ from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import Pairwise
 from genkern._base.traits import OBJECTS, Traits
 from genkern._base.values import Values
-from genkern._input.columns import require_one_column_order
+from genkern._input.columns import require_one_order
 from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._runtime.native import core
@@ -45,7 +45,7 @@ class OnPrepared(Pairwise):
 def base_quantity(function: OnPrepared, call: Call) -> Callable[[Call], Values]:
     """For `call`, and for the calls between its arguments and themselves."""
     if not function._traits().rows:
-        require_one_column_order(call.x.data, call.y.data, "this kernel")
+        require_one_order(call.x, call.y, "this kernel")
     identity = identify(function._replace(**dict.fromkeys(function._after_base)))
     context, symmetric = function._context(call), function._guarantee().symmetric
 

@@ -8,6 +8,7 @@ import numpy as np
 from genkern._base.call import Call
 from genkern._base.values import Values
 from genkern._input.tables import FloatArray
+from genkern._runtime.callers import caller_can_pass
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._runtime.progress import progress_bar
@@ -29,12 +30,13 @@ def compute(
 def output(call: Call, shape: tuple[int, ...], dtype: np.dtype[Any], out: Any) -> FloatArray:
     """A new array for a result, or `out` once it is checked."""
     if out is None:
-        sizes = " x ".join(f"{size:,}" for size in shape)
-        require_memory(
-            math.prod(shape) * dtype.itemsize,
-            f"a {sizes} {'matrix' if len(shape) == 2 else 'vector'} of {dtype}",
-            "pass a np.memmap as out, or use gram_blocks or save_gram",
-        )
+        if (n_bytes := math.prod(shape) * dtype.itemsize) > 2**20:
+            sizes = " x ".join(f"{size:,}" for size in shape)
+            purpose = f"a {sizes} {'matrix' if len(shape) == 2 else 'vector'} of {dtype}"
+            remedy = "use fewer samples, or the features of Nystroem with a linear model"
+            if caller_can_pass("out"):
+                remedy = "pass a np.memmap as out, or use gram_blocks or save_gram"
+            require_memory(n_bytes, purpose, remedy)
         return np.empty(shape, dtype)
     if not isinstance(out, np.ndarray):
         raise TypeError(f"out must be a NumPy array, got {type(out).__name__}")

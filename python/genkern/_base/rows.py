@@ -11,7 +11,7 @@ from genkern._base.call import Call
 from genkern._base.values import Values
 from genkern._input.identity import Identity, identify
 from genkern._input.samples import Samples
-from genkern._input.tables import Table
+from genkern._input.tables import Table, warn_of_column
 from genkern._runtime.native import core
 
 Engine = Callable[..., core.Pairs]
@@ -54,7 +54,10 @@ def checked_rows(
 
     def read(table: Table, kept: bool = False) -> core.Rows:
         reader = core.keep_rows if kept else core.read_rows
-        return reader(table.native(), domain, smoothing, table.name, native)
+        rows = reader(table.native(), domain, smoothing, table.name, native)
+        if table.values.shape[1] == 1 and domain == core.Domain.histogram:
+            warn_of_column(table)
+        return rows
 
     def read_side(samples: Samples, table: Table) -> core.Rows:
         # Reading the table as it came comes first, so that an error names the user's column.

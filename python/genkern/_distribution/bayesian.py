@@ -14,14 +14,15 @@ from genkern._base.rows import checked_rows, n_columns
 from genkern._base.traits import Traits
 from genkern._distribution.fit import PRIORS
 from genkern._distribution.reading import gaussian_records, packed
-from genkern._input.columns import require_one_column_order
+from genkern._input.columns import require_one_order
+from genkern._input.containers import refuse_known_layout, shape_of
 from genkern._input.point_sets import moments, read_sets, shared_dimension
 from genkern._input.samples import Samples
 from genkern._input.tables import Table
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern.models import DirichletPrior, Multinomial, NormalPrior
-from genkern.models._base import Matrix, Model, ask, is_float32
+from genkern.models._base import Matrix, Model, ask
 from genkern.models._foreign import adopt
 
 
@@ -42,14 +43,16 @@ class _UnderPrior(LogOnPrepared):
         if callable(self.prior):
             return None
         if not self._traits().rows:
+            require_one_order(call.x, call.y, "the prior", *self.prior._labels())
             return shared_dimension(call.x, call.y) or self.prior._own_dimension()
-        if isinstance(call.x.data, list) and any(np.ndim(one) > 1 for one in call.x.data[:1]):
+        refuse_known_layout(call.x.data, call.x.name)
+        if any(len(shape_of(one)) > 1 and not sparse.issparse(one) for one in call.x.cells()[:1]):
             raise ValueError(
                 "a Dirichlet prior takes rows of counts; for sets of points give a normal prior"
             )
         x, y = call.x.table(), call.y.table()
         if np.size(self._prior.concentration) > 1:
-            require_one_column_order(call.x.data, call.y.data, "concentration")
+            require_one_order(call.x, call.y, "the prior", *self._prior._labels(), rows=True)
         return n_columns(call), y.columns or x.columns
 
     def _counts(self, samples: Samples, context: Any) -> Any:
@@ -130,7 +133,7 @@ class MutualInformationKernel(_UnderPrior):
         if callable(self.prior):
             return Prepared(
                 core.log_features(self._log_likelihoods(samples), call.native()),
-                is_float32(samples),
+                samples.float32,
             )
         if isinstance(self._prior, DirichletPrior):
             counts = self._counts(samples, context)

@@ -4,13 +4,21 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
-from genkern._input.columns import RemembersColumns
-from genkern._input.point_sets import PointSet, moments, read_sets, shared_dimension
+from genkern._input.columns import RemembersColumns, are_names, require_columns
+from genkern._input.containers import Names
+from genkern._input.point_sets import (
+    PointSet,
+    moments,
+    observed_columns,
+    read_sets,
+    shared_dimension,
+)
 from genkern._input.ragged import read_frames
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
@@ -74,7 +82,10 @@ class FitDistributions(
             raise ValueError("this prior predicts a Student t, which no kernel takes; use 'map'")
         samples, model = Samples(X), clone(self.model)
         self.model_ = model._shared_by_classes(samples) if isinstance(model, Model) else model
-        self._remember_columns(X)
+        self._column_names = _columns(model, samples)
+        if isinstance(model, PRIORS):
+            for labels in filter(are_names, model._labels()):
+                require_columns(self._column_names, labels, "the prior has the labels")
         self._pooled = None
         self._dimension = _dimension(model, samples)
         if checks.real("shrinkage", self.shrinkage, low=0) > 0:
@@ -89,9 +100,9 @@ class FitDistributions(
     def transform(self, X: Any) -> list[Any]:
         """A fitted model for each sample."""
         check_is_fitted(self)
-        self._check_columns(X)
-        fitted = []
-        estimator, inputs = self._plan(Samples(X))
+        samples, fitted = Samples(X), []
+        self._check_columns(columns := _columns(self.model_, samples))
+        estimator, inputs = self._plan(samples)
         for index, given in enumerate(inputs):
             try:
                 fitted.append(estimator(given))
@@ -101,6 +112,10 @@ class FitDistributions(
                 )
                 cause = str(error).replace("sample 0 of X", "it")  # it was fitted as a list of one
                 raise ValueError(f"cannot fit sample {index} of X: {cause}{remedy}") from error
+        # Any other table holds a set in each row, and its labels name no dimensions.
+        if _on_counts(self.model_) or not samples.is_table:
+            for model in fitted:
+                model._column_names = columns
         return fitted
 
     def _plan(self, samples: Samples) -> tuple[Callable[[Any], Any], Any]:
@@ -145,6 +160,15 @@ class FitDistributions(
         scale = scale + scatter + kappa * share * np.outer(gap, gap)
         return Gaussian.from_parameters(centre + share * gap, scale / (nu + mass + len(mean) + 2))
 
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """One name, since each sample gives one distribution."""
+        check_is_fitted(self)
+        return np.array(["distribution"], object)
+
+    def set_output(self, *, transform: Any = None) -> "FitDistributions":
+        """Accepted so that a pipeline can be configured; the result stays a list of models."""
+        return self
+
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "model_")
 
@@ -154,9 +178,17 @@ class FitDistributions(
         return tags
 
 
+def _on_counts(model: Any) -> bool:
+    return isinstance(model, Multinomial | DirichletPrior)
+
+
+def _columns(model: Any, samples: Samples) -> Names:
+    return observed_columns(samples) if _on_counts(model) else samples.columns
+
+
 def _dimension(model: Any, samples: Samples) -> int | None:
     """The number of columns that later samples must have."""
-    if isinstance(model, Multinomial | DirichletPrior):
+    if _on_counts(model):
         return int(Multinomial()._counts(samples, None).shape[1]) or None
     symbolic = isinstance(model, Categorical | CategoricalHMM)
     return None if symbolic else shared_dimension(samples, samples)

@@ -12,13 +12,14 @@ from sklearn.utils.validation import check_is_fitted
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.parameters import Versioned
-from genkern._distribution.reading import common_kind, read_models
+from genkern._distribution.reading import common_columns, common_kind, read_models
 from genkern._input.columns import RemembersColumns
+from genkern._input.containers import Names
 from genkern._input.point_sets import read_sets
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern.models import Gaussian, GaussianMixture
-from genkern.models._base import Matrix, is_float32
+from genkern.models._base import Matrix
 
 _MOST_GRID_NODES = 100_000
 
@@ -90,11 +91,14 @@ class DensityOnNodes(
             _mixture(shares, points, np.full(points.shape, variance)) for shares, points in parts
         ]
 
+    def _columns_of(self, samples: Samples) -> Names:
+        return samples.columns if self.bandwidth else common_columns(Call(samples, samples))
+
     def fit(self, X: Any, y: Any = None) -> "DensityOnNodes":
         """Place the nodes where the training samples are."""
         if not (mixtures := self._mixtures(Samples(X))):
             raise ValueError("X has 0 samples; fit needs at least one")
-        self._remember_columns(X)
+        self._column_names = self._columns_of(Samples(X))
         if self.n_nodes is None:
             self.nodes_, volume = _grid(mixtures)
             self._log_volumes = np.full(len(self.nodes_), math.log(volume))
@@ -118,14 +122,14 @@ class DensityOnNodes(
     def transform(self, X: Any) -> Any:
         """Each density at the nodes, times their weights. A row sums to about 1."""
         check_is_fitted(self)
-        self._check_columns(X)
         samples, nodes = Samples(X), self._nodes
         mixtures = self._mixtures(samples, self.nodes_.shape[1])
+        self._check_columns(self._columns_of(samples))
         require_memory(
             8 * len(mixtures) * len(self.nodes_), "the histograms", "give a smaller n_nodes"
         )
         rows = np.empty(
-            (len(mixtures), len(self.nodes_)), np.float32 if is_float32(samples) else np.float64
+            (len(mixtures), len(self.nodes_)), np.float32 if samples.float32 else np.float64
         )
         for row, mixture in zip(rows, mixtures, strict=True):
             row[:] = np.exp(mixture.score_samples(nodes) + self._log_volumes)

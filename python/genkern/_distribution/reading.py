@@ -1,11 +1,14 @@
 """Lists of fitted distributions, as the records that the core compares."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from genkern._base.call import Call
 from genkern._input.alphabet import Alphabet
+from genkern._input.columns import require_columns
+from genkern._input.containers import Names
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -72,6 +75,7 @@ def common_kind(call: Call) -> Kind | None:
         found = side.derived("kinds", lambda side=side: _kinds(side)) | found  # type: ignore[misc]
     if not found:
         return None
+    common_columns(call)
     mixed = any(kind.family is GaussianMixture for kind in found)
     full = any(kind.full for kind in found)
     common = {
@@ -88,6 +92,19 @@ def common_kind(call: Call) -> Kind | None:
             f"{first} and {second} differ in family, dimension or trials; fit all alike"
         )
     return next(iter(common))
+
+
+def common_columns(call: Call) -> Names:
+    """The labels of the dimensions, on which all the distributions that have them must agree."""
+
+    def distinct(side: Samples) -> list[Names]:
+        return list(dict.fromkeys(model._column_names for model in read_models(side)))
+
+    sides = (side.derived("labels", partial(distinct, side)) for side in (call.y, call.x))
+    found = [labels for side in sides for labels in side if labels]
+    for labels in found:
+        require_columns(labels, found[0], "another of the distributions was fitted on")
+    return next(iter(found), None)
 
 
 def _kinds(samples: Samples) -> dict[Kind, str]:

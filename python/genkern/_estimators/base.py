@@ -1,11 +1,9 @@
 """What the estimators that take a kernel share."""
 
-import copy
 from typing import Any, TypeVar
 
-import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.call import Call
@@ -13,8 +11,9 @@ from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise, evaluate, learnt_from
 from genkern._base.parameters import Versioned
+from genkern._input.estimators import validated
 from genkern._input.samples import Samples
-from genkern._input.tables import FloatArray, for_scikit_learn
+from genkern._input.tables import FloatArray
 
 _Pairwise = TypeVar("_Pairwise", bound=Pairwise)
 
@@ -38,27 +37,13 @@ class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
 
     def _training_samples(self, X: Any, function: Pairwise) -> Samples:
         function._guarantee()
-        samples = Samples(self._validated(X, function, reset=True))
+        samples = self._validated(X, function, reset=True)
         if len(samples) == 0:
             raise ValueError("X has 0 samples; fit needs at least one")
         return samples
 
-    def _validated(self, X: Any, kernel: Pairwise, *, reset: bool) -> Any:
-        if not kernel._traits().rows:
-            # Lists of sequences have no number of features, whatever the first one's length.
-            if hasattr(X, "columns"):
-                validate_data(self, X, reset=reset, skip_check_array=True)
-            return X
-        X = for_scikit_learn(X)
-        rows = validate_data(
-            self,
-            X,
-            reset=reset,
-            accept_sparse="csr",
-            dtype=(np.float64, np.float32),
-            ensure_all_finite=False,  # the kernel's own message names the row and the column
-        )
-        return X if hasattr(X, "columns") else rows  # a kernel may refer to columns by name
+    def _validated(self, X: Any, kernel: Pairwise, *, reset: bool) -> Samples:
+        return validated(self, X, reset=reset, rows=kernel._traits().rows)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -78,13 +63,13 @@ class WithReference(OnSamples):
         """Keeps all of `X`, and returns a copy of `function` with nothing left open."""
         function = clone(function)
         # A copy, so that later changes to the caller's data cannot change the model.
-        samples = Samples(copy.deepcopy(self._training_samples(X, function).data))
+        samples = self._training_samples(X, function).copy()
         fitted = learnt_from(function, samples, y)
         self._reference = prepared(fitted, samples.data)
         return fitted
 
     def _call(self, X: Any, function: Pairwise) -> Call:
-        return Call(Samples(self._validated(X, function, reset=False)), self._reference)
+        return Call(self._validated(X, function, reset=False), self._reference)
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from scipy import special
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
-from genkern._fisher.vectors import _is_matrix
-from genkern._input.samples import Samples
-from genkern._input.tables import for_scikit_learn
+from genkern._input.columns import check_row_order
+from genkern._input.containers import is_labelled_row
+from genkern._input.estimators import observations
 from genkern._input.targets import class_codes, per_sample
 from genkern.models import Multinomial
 from genkern.models._base import Matrix, Model, ask, prior_over
@@ -56,7 +56,8 @@ class GenerativeClassifier(Versioned, ClassifierMixin, BaseEstimator):
                 "model must have fit and score_samples, as genkern.models.Gaussian() does, "
                 f"got {self.model!r}"
             )
-        samples = self._samples(X, reset=True)
+        samples = observations(self, self.model, X, reset=True)
+        check_row_order(y, "y", X)
         y = per_sample(y, len(samples))
         check_classification_targets(y)
         classes, codes = class_codes(y)
@@ -78,7 +79,7 @@ class GenerativeClassifier(Versioned, ClassifierMixin, BaseEstimator):
         if isinstance(prior, str):
             uniform = checks.option("prior", prior, ("empirical", "uniform")) == "uniform"
             prior = None if uniform else sizes
-        elif isinstance(prior, Mapping) or hasattr(prior, "iloc"):
+        elif isinstance(prior, Mapping) or is_labelled_row(prior):
             weights = dict(prior)
             if missing := [label for label in classes if label not in weights]:
                 raise ValueError(f"prior has no weight for class {missing[0]!r}; add it")
@@ -87,18 +88,10 @@ class GenerativeClassifier(Versioned, ClassifierMixin, BaseEstimator):
             raise TypeError("prior must be 'empirical', 'uniform' or weights, got None")
         return prior_over(classes, prior)
 
-    def _samples(self, X: Any, *, reset: bool) -> Samples:
-        """A matrix of observations gets scikit-learn's checks on its columns."""
-        samples = Samples(X)
-        if getattr(self.model, "_takes_rows", False) and _is_matrix(samples):
-            options = {"dtype": (np.float64, np.float32), "accept_sparse": "csr"}
-            return Samples(validate_data(self, for_scikit_learn(X), reset=reset, **options))
-        return samples
-
     def predict_joint_log_proba(self, X: Any) -> Matrix:
         """``log p(x | y) + log p(y)``, with a column for each class."""
         check_is_fitted(self, "models_")
-        samples = self._samples(X, reset=False)
+        samples = observations(self, self.model, X, reset=False)
         columns = [ask(model, "score_samples", samples) for model in self.models_]
         return np.asarray(np.column_stack(columns) + special.xlogy(1, self.class_prior_))
 
@@ -109,7 +102,8 @@ class GenerativeClassifier(Versioned, ClassifierMixin, BaseEstimator):
         if len(undecided := np.flatnonzero(~np.isfinite(largest))):
             raise ValueError(
                 f"sample {undecided[0]} of X has a log-probability of {largest[undecided[0]]} in "
-                "its likeliest class; smooth the model, with a pseudocount or a ridge"
+                "its likeliest class; drop it, or use a model that can be smoothed, such as "
+                "Multinomial(pseudocount=1)"
             )
         return np.asarray(special.log_softmax(joint, axis=1))
 

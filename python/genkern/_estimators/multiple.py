@@ -18,6 +18,7 @@ from genkern._base import checks
 from genkern._base.kernel import Kernel
 from genkern._estimators.gram_transformer import GramTransformer
 from genkern._estimators.on_gram import OnGram
+from genkern._input.columns import check_row_order
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.targets import centered_targets, class_codes, per_sample, quantities
 from genkern._selection.alignment import best_aligned_weights
@@ -79,6 +80,7 @@ class _MultipleKernel(OnGram):
         checks.real("p", self.p, low=1)
         checks.positive("tol", self.tol)
         checks.integer("max_iter", self.max_iter, low=1)
+        check_row_order(y, "y", X)
         y = per_sample(y, len(GramTransformer(kernels[0])._training_samples(X, kernels[0])))
         targets = self._targets(y)
 

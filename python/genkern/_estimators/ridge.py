@@ -6,11 +6,14 @@ import numpy as np
 from scipy import linalg
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils import check_array
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._estimators.gram_transformer import GramTransformer
 from genkern._estimators.on_gram import OnGram
+from genkern._input.columns import check_row_order
+from genkern._input.containers import to_numpy
+from genkern._input.estimators import precomputed
 from genkern._input.matrices import symmetric_matrix
 from genkern._selection.matrices import as_kernel, feature_variance
 from genkern._spectral.eigen import EIGH_COPIES, Matrix, centered
@@ -68,7 +71,8 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
         given = None if self.alphas is None else positive_grid("alphas", self.alphas)
         if y is None:
             raise ValueError("KernelRidgeCV requires y to be passed, but the target y is None")
-        y = check_array(y, ensure_2d=False, dtype=np.float64, input_name="y")
+        check_row_order(y, "y", X)
+        y = check_array(to_numpy(y, "y"), ensure_2d=False, dtype=np.float64, input_name="y")
         matrix = self._training_matrix(X, y)
         if len(y) != len(matrix):
             raise ValueError(f"X has {len(matrix)} samples and y has {len(y)}; they must agree")
@@ -93,7 +97,7 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
 
     def _training_matrix(self, X: Any, y: Matrix) -> Matrix:
         if self._is_precomputed():
-            self.kernel_, values = self.kernel, validate_data(self, X)
+            self.kernel_, values = self.kernel, precomputed(self, X, reset=True)
         else:
             gram = GramTransformer(as_kernel(self.kernel, "kernel")).fit(X, y)
             self.kernel_ = self._keep(gram)
@@ -103,13 +107,12 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
     def predict(self, X: Any) -> Matrix:
         """With "precomputed", `X` holds the values against the training samples."""
         check_is_fitted(self, "dual_coef_")
-        rows = validate_data(self, X, reset=False) if self._is_precomputed() else self._rows(X)
+        rows = precomputed(self, X, reset=False) if self._is_precomputed() else self._rows(X)
         return np.asarray(rows @ self.dual_coef_ + self.intercept_)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self._is_precomputed()
-        tags.input_tags.sparse = not self._is_precomputed()
         return tags
 
 

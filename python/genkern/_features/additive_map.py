@@ -13,6 +13,7 @@ from genkern._base.rows import checked_rows, warn_of_empty_rows
 from genkern._estimators.base import OnSamples
 from genkern._histogram.base import domain_for
 from genkern._histogram.divergences import TotalVariation
+from genkern._input.estimators import sparse_output
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -111,10 +112,11 @@ class AdditiveFeatureMap(OnSamples):
     def transform(self, X: Any) -> Any:
         """An array for dense input, and CSR for sparse input."""
         check_is_fitted(self)
-        samples = Samples(self._validated(X, self._function(), reset=False))
+        samples = self._validated(X, self._function(), reset=False)
         features, call = bin_features(samples, *self._settings)
         warn_of_empty_rows(call, stacklevel=3)
-        return sparse.csr_matrix(features) if isinstance(X, sparse.spmatrix) else features
+        legacy = isinstance(X, sparse.spmatrix)
+        return sparse_output(self, sparse.csr_matrix(features) if legacy else features)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         """``<column>_sqrt``, ``<column>_cos1``, ``<column>_sin1``, ..., and ``empty_row``."""

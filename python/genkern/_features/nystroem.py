@@ -1,6 +1,5 @@
 """Features from the kernel's values against a few landmarks."""
 
-import copy
 import threading
 import warnings
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 from sklearn.base import clone
-from sklearn.utils import _safe_indexing, check_random_state
+from sklearn.utils import check_random_state
 from sklearn.utils.random import sample_without_replacement
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
@@ -23,6 +22,7 @@ from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import evaluate, learnt_from
 from genkern._estimators.base import WithReference, prepared
 from genkern._features.landmarks import Indices, pivoted_cholesky
+from genkern._input.containers import take_rows
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
@@ -119,7 +119,7 @@ class Nystroem(WithReference):
         def take(indices: Indices) -> Samples:
             if len(indices) == len(samples):
                 return samples
-            return Samples(samples.subset(indices).data, CANDIDATES)
+            return samples.subset(indices, CANDIDATES)
 
         try:
             self._fit(len(samples), take, y)
@@ -158,7 +158,7 @@ class Nystroem(WithReference):
         drawn = np.sort(sample_without_replacement(size, n_candidates, random_state=random))
         pool = take(drawn)
         if y is not None and n_candidates < size:
-            y = _safe_indexing(y, drawn)
+            y = take_rows(y, drawn)
         kernel: Kernel = learnt_from(clone(self.kernel), pool, y)
         pool = prepared(kernel, pool.data, pool.name)
         with (
@@ -172,7 +172,7 @@ class Nystroem(WithReference):
                 chosen = random.permutation(n_candidates)[:count]
             self.kernel_ = kernel
             self.component_indices_ = drawn[chosen]
-            self.components_ = copy.deepcopy(pool.subset(chosen).data)
+            self.components_ = pool.subset(chosen).copy().data
             self._reference = prepared(kernel, self.components_)
             self._n_features_out = count
             self._decompose(flip)

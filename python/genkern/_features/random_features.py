@@ -100,7 +100,7 @@ class RandomFeatures(OnSamples):
     def transform(self, X: Any) -> FloatArray:
         """A dense array of shape (n_samples, n_components)."""
         check_is_fitted(self)
-        samples = Samples(self._validated(X, self.kernel_, reset=False))
+        samples = self._validated(X, self.kernel_, reset=False)
         call = Call(samples, samples, matched=True)
         dtype = self.kernel_._pairs(call).dtype  # refuses what the kernel would
         warn_of_empty_rows(call, stacklevel=3)

@@ -15,10 +15,11 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import normalize
 from sklearn.utils import check_array, check_random_state, gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
+from genkern._input.estimators import validated
 from genkern._input.ragged import execution
 from genkern._input.tables import FloatArray, Table, as_table
 from genkern._runtime.memory import require_memory
@@ -44,18 +45,11 @@ class _Subfamily(
 
     def _counts(self, X: Any, *, reset: bool) -> tuple[Any, Any]:
         """Sparse float64 counts, and the dtype of the result."""
-        X = validate_data(
-            self,
-            as_table(X, "X").values if sparse.issparse(X) else X,
-            reset=reset,
-            accept_sparse="csr",
-            dtype=(np.float64, np.float32),
-            ensure_all_finite=False,  # the core's message names the row and the column
-        )
-        core.read_rows(as_table(X, "X").native(), core.Domain.measure, 0, "X", execution())
-        counts = sparse.csr_array(X, dtype=np.float64)
+        table = validated(self, X, reset=reset, rows=True).table()
+        core.read_rows(table.native(), core.Domain.measure, 0, "X", execution())
+        counts = sparse.csr_array(table.values, dtype=np.float64, copy=True)
         counts.eliminate_zeros()
-        return counts, X.dtype
+        return counts, table.values.dtype
 
     def fit(self, X: Any, y: Any = None) -> Any:
         """Fit the family to rows of counts."""
@@ -77,7 +71,7 @@ class _Subfamily(
     def inverse_transform(self, X: Any) -> FloatArray:
         """The histogram at each row of coordinates."""
         check_is_fitted(self)
-        coordinates = check_array(X, dtype=(np.float64, np.float32), input_name="X")
+        coordinates = check_array(as_table(X, "X").dense(), input_name="X")
         if coordinates.shape[1] != self._n_features_out:
             raise ValueError(
                 f"X has {coordinates.shape[1]} columns; give {self._n_features_out} coordinates"

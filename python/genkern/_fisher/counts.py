@@ -43,7 +43,9 @@ def count_vectors(features: FisherMap, samples: Samples, *, center: bool = True)
     rows, totals, dense = sparse_parts(features, samples)
     if center:
         require_memory(
-            32 * rows.shape[0] * rows.shape[1], "dense Fisher vectors", "use center=False"
+            32 * rows.shape[0] * rows.shape[1],
+            "dense Fisher vectors",
+            "use FisherVectors with center=False",
         )
         expected = np.outer(totals, dense)
         scores = rows.toarray() - expected

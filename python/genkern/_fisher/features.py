@@ -11,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from genkern._base import checks
 from genkern._fisher import information
+from genkern._input.containers import to_numpy
 from genkern._input.samples import Samples
 from genkern.models._base import (
     Matrix,
@@ -98,7 +99,8 @@ class FisherMap:
     def _fitted_by_class(self, samples: Samples, y: Any) -> "FisherMap":
         if is_fitted(self.model):
             raise ValueError(f"form={self.form!r} needs a list of fitted models, or one unfitted")
-        if y is None or np.shape(y) != (len(samples),):
+        y = None if y is None else to_numpy(y, "y")
+        if y is None or y.shape != (len(samples),):
             raise ValueError(
                 f"form={self.form!r} fits a model for each class, so y must label each sample"
             )

@@ -11,12 +11,11 @@ from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
 from genkern._fisher.counts import count_vectors, has_sparse_form, signed_features
 from genkern._fisher.features import FisherMap
-from genkern._input.columns import require_one_column_order
 from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._vector.euclidean import GaussianOver, LinearKernel
 from genkern.algebra._exponential import Bandwidth
-from genkern.models._base import is_float32
+from genkern.models._base import check_order
 
 
 class _ExponentialFisher(GaussianOver):
@@ -125,11 +124,11 @@ class FisherKernel(Kernel):
         return call.mapped(lambda side: side.derived(identity, lambda: vectors(side)))
 
     def _typed(self, values: Values, call: Call) -> Values:
-        return Values(values.pairs, is_float32(call.x) and is_float32(call.y))
+        return Values(values.pairs, call.x.float32 and call.y.float32)
 
     def _inner_products(self, call: Call) -> Values:
-        require_one_column_order(call.x.data, call.y.data, "a model")
         features = FisherMap.of(self)
+        check_order(features.model, call.x, call.y)
         if not (has_sparse_form(features) and features.power == 1):
             return LinearKernel()._pairs(self._vectors(call))
         identity = identify(features)
@@ -153,8 +152,8 @@ class FisherKernel(Kernel):
         return self._typed(self._exponential()._log_pairs(call), call)
 
     def _induced_pairs(self, call: Call) -> Values:
-        require_one_column_order(call.x.data, call.y.data, "a model")
         features = FisherMap.of(self)
+        check_order(features.model, call.x, call.y)
         if self.sigma is not None or (has_sparse_form(features) and features.power == 1):
             return super()._induced_pairs(call)
         return self._typed(LinearKernel()._induced_pairs(self._vectors(call)), call)

@@ -6,18 +6,16 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
 from genkern._fisher.counts import count_vectors, has_sparse_form
 from genkern._fisher.features import FisherMap
-from genkern._input.columns import RemembersColumns
-from genkern._input.point_sets import holds_sets
+from genkern._input.columns import RemembersColumns, check_series
+from genkern._input.estimators import observations, with_short_indices
 from genkern._input.samples import Samples
-from genkern._input.tables import for_scikit_learn
 from genkern.models import Multinomial
-from genkern.models._base import is_float32
 
 
 class FisherVectors(
@@ -99,7 +97,7 @@ class FisherVectors(
         """A row for each sample."""
         check_is_fitted(self)
         samples = self._samples(X, reset=False)
-        return narrowed(self._vectors(samples), is_float32(samples))
+        return with_short_indices(narrowed(self._vectors(samples), samples.float32))
 
     def _vectors(self, samples: Samples) -> Any:
         features = replace(FisherMap.of(self), model=self.model_, prior=self._prior)
@@ -108,12 +106,11 @@ class FisherVectors(
         return features.vectors(samples, self._whitener)
 
     def _samples(self, X: Any, *, reset: bool) -> Samples:
-        """A matrix of observations gets scikit-learn's checks on its columns."""
-        samples = Samples(X)
-        if getattr(self.model, "_takes_rows", False) and _is_matrix(samples):
-            options = {"dtype": (np.float64, np.float32), "accept_sparse": "csr"}
-            return Samples(validate_data(self, for_scikit_learn(X), reset=reset, **options))
-        (self._remember_columns if reset else self._check_columns)(X)
+        samples = observations(self, self.model, X, reset=reset)
+        if reset:
+            self._column_names = samples.columns
+        self._check_columns(samples.columns)
+        check_series(samples, samples, "the model")
         return samples
 
     def __sklearn_tags__(self) -> Any:
@@ -122,15 +119,6 @@ class FisherVectors(
         tags.input_tags.positive_only = isinstance(self.model, Multinomial)
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
-
-
-def _is_matrix(samples: Samples) -> bool:
-    """As opposed to a list of sets."""
-    data = samples.data
-    if isinstance(data, list | tuple):
-        return not holds_sets(samples) and np.ndim(data) == 2
-    ndim = getattr(data, "ndim", 2)
-    return ndim == 2 or (ndim == 1 and (data.dtype.kind != "O" or not holds_sets(samples)))
 
 
 def narrowed(rows: Any, float32: bool) -> Any:

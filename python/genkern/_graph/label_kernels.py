@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 
 from genkern._base import checks
+from genkern._input.containers import is_frame
+from genkern._input.graphs import entries_of
 from genkern._input.tokens import Numbering
 from genkern._runtime.memory import require_memory
 from genkern._transport.costs import finite_array
@@ -22,9 +24,8 @@ class LabelKernel:
         self._sigma: float | None = None
         if isinstance(kernel, GaussianKernel):
             self._sigma = checks.positive(f"sigma of {name}", kernel.sigma)
-        elif hasattr(kernel, "columns"):
-            entries = {(a, b): kernel.loc[a, b] for a in kernel.index for b in kernel.columns}
-            self._fill(name, entries)
+        elif is_frame(kernel):
+            self._fill(name, entries_of(kernel, name))
         elif isinstance(kernel, Mapping):
             self._fill(name, kernel)
         elif isinstance(kernel, list | np.ndarray):

@@ -3,12 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.rows import checked_rows, warn_of_empty_rows
 from genkern._histogram.base import domain_for
+from genkern._input.columns import check_row_order
+from genkern._input.point_sets import holds_numbers
+from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
 from genkern._runtime.native import core
 
@@ -29,10 +31,8 @@ def entropy(X: Any, *, unit_mass: bool = True) -> Any:
     >>> gk.entropy([[1, 1], [4, 0]]).round(4)
     array([0.6931, 0.    ])
     """
-    if not sparse.issparse(X) and not hasattr(X, "columns"):
-        X = as_floats(X, "X")
-    one_row = X.ndim == 1 and X.shape != (0,)
-    call = Call.of(X.reshape((1, -1)) if one_row else X)
+    one_row = holds_numbers(Samples(X))
+    call = Call.of([X] if one_row else X)
     rows, _ = checked_rows(call, domain_for(unit_mass))
     warn_of_empty_rows(call, stacklevel=2)
     values = np.array(core.entropies(rows, call.native()), call.x.table().values.dtype)
@@ -62,6 +62,7 @@ def generalized_jensen_shannon(X: Any, weights: Any = None, *, unit_mass: bool =
     table = call.x.table().values
     if table.shape[0] == 0:
         raise ValueError("X has no rows; give at least one")
+    check_row_order(weights, "weights", X)
     if isinstance(weights, str):
         checks.option("weights", weights, ("mass",))
         weights = rows.masses

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base import checks
+from genkern._input.containers import Kind, kind_of, normalized, text_of, to_numpy
 from genkern._input.ragged import Ragged, offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.native import core
@@ -101,21 +102,22 @@ def _in_order(symbols: Iterable[Any]) -> list[Hashable]:
 
 def _tokens(item: Any, name: str) -> Any:
     """A string, an integer array or a list."""
-    item = getattr(item, "seq", item)  # Biopython's SeqRecord
-    if isinstance(item, str):
-        return item
-    if isinstance(item, bytes | bytearray) or hasattr(item, "reverse_complement"):
-        return bytes(item).decode("latin-1")
+    item = normalized(getattr(item, "seq", item))  # Biopython's SeqRecord
+    if kind_of(item) is Kind.TEXT:
+        return text_of(item)
     if isinstance(item, Mapping | set) or not isinstance(item, Iterable):
         raise TypeError(
             f"{name} must be a string or a list of symbols, got {item!r:.40}; drop missing "
             "values, and wrap a single sequence in a list"
         )
-    if not hasattr(item, "shape"):
+    if not hasattr(item, "__array__") and not hasattr(item, "shape"):
         return list(item)
-    array = np.asarray(item)
+    array = to_numpy(item, name)
     if array.ndim == 0 or array.size != len(array):
-        raise ValueError(f"{name} has shape {array.shape}, but must be a list of symbols")
+        raise ValueError(
+            f"{name} has shape {array.shape}, but must be a list of symbols; pass a list of "
+            "strings, or of arrays with one dimension"
+        )
     array = array.reshape(-1)  # hmmlearn keeps symbols in a column
     return array.astype(str).tolist() if array.dtype.kind == "S" else array.tolist()
 
@@ -125,14 +127,10 @@ def _distinct(samples: Samples) -> tuple[list[Hashable], NDArray[np.intp], NDArr
 
     def find() -> tuple[list[Hashable], NDArray[np.intp], NDArray[np.int64]]:
         items, name = samples.items(), samples.name
-        if (
-            getattr(samples.data, "shape", ())[1:] == (1,)
-            and items
-            and isinstance(items[0][0], str)
-        ):
+        if samples.shape[1:] == (1,) and items and isinstance(items[0][0], str):
             raise ValueError(f"{name} is a table with one column; pass that column itself")
         if items and all(
-            isinstance(i, np.ndarray) and i.dtype.kind == "i" and i.ndim == 1 for i in items
+            type(i) is np.ndarray and i.dtype.kind == "i" and i.ndim == 1 for i in items
         ):
             seen, where = _distinct_integers(np.concatenate(items))
         else:

@@ -3,15 +3,30 @@
 import copy
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set, Sized
 from dataclasses import dataclass, field
+from itertools import product
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from genkern._input.columns import square
+from genkern._input.containers import (
+    Kind,
+    columns_of,
+    index_of,
+    is_frame,
+    is_graph,
+    is_indexed,
+    kind_of,
+    normalized,
+    to_numpy,
+)
 from genkern._input.samples import Samples
 from genkern._input.tables import as_table
 from genkern._input.tokens import Numbering
+from genkern._input.trees import doubt_about_weights
+from genkern._runtime.callers import warn
 
 DEFAULT_LABEL = "label"
 DEFAULT_WEIGHT = "weight"
@@ -50,11 +65,10 @@ class GraphSet:
         self.directed: list[bool] = []
         self._attributes = node_label, edge_label, weight
         data = samples.data
-        one_matrix = sparse.issparse(data) or (isinstance(data, np.ndarray) and data.ndim == 2)
-        if _is_networkx(data) or (one_matrix and data.dtype != object):
+        if is_graph(data) or (len(samples.shape) == 2 and getattr(data, "dtype", 0) != np.object_):
             raise TypeError(f"{self.name} is one graph, not a list of graphs; write [graph]")
         for index, graph in enumerate(samples.items()):
-            if _is_networkx(graph):
+            if is_graph(graph):
                 self._add_networkx(graph)
             else:
                 self._add_matrix(graph, f"graph {index} of {self.name}")
@@ -106,7 +120,7 @@ class GraphSet:
                 f"{name} is {graph!r:.40}; give a networkx graph, an adjacency matrix, or "
                 "(adjacency, node_labels, edge_labels)"
             )
-        if hasattr(adjacency, "loc") and set(adjacency.index) == set(adjacency.columns):
+        if is_indexed(adjacency) and set(adjacency.index) == set(adjacency.columns):
             names = list(adjacency.index)
             adjacency = adjacency[names]
             nodes, edges = _by_name(nodes, edges, names)
@@ -121,8 +135,10 @@ class GraphSet:
         ends = list(zip(matrix.row.tolist(), matrix.col.tolist(), strict=True))
         if node_label is None or nodes is None:
             nodes = [_read({}, node_label)] * size
-        elif hasattr(nodes, "columns") or hasattr(nodes, "tocsr"):
-            nodes = nodes.toarray() if hasattr(nodes, "tocsr") else np.asarray(nodes)
+        elif kind_of(nodes) is Kind.SPARSE:
+            nodes = nodes.toarray()
+        elif kind_of(nodes) in (Kind.FRAME, Kind.SERIES, Kind.TENSOR):
+            nodes = to_numpy(nodes, f"the node labels of {name}")
         elif isinstance(nodes, Mapping):
             nodes = [nodes.get(node, MISSING) for node in range(size)]
         if edge_label is None or edges is None:
@@ -139,11 +155,15 @@ class GraphSet:
 def _by_name(nodes: Any, edges: Any, names: list[Any]) -> tuple[Any, Any]:
     """Labels that are keyed by the names of an adjacency table's nodes, in the order of those."""
     number = {name: index for index, name in enumerate(names)}
-    if hasattr(nodes, "loc") and set(nodes.index) == set(names):
+    if is_indexed(nodes) and set(nodes.index) == set(names):
         nodes = nodes.loc[names]
     elif isinstance(nodes, Mapping) and nodes.keys() <= number.keys():
         nodes = {number[name]: label for name, label in nodes.items()}
-    if hasattr(edges, "columns") and set(edges.index) == set(edges.columns) == set(names):
+    if (
+        is_frame(edges)
+        and is_indexed(edges)
+        and set(edges.index) == set(edges.columns) == set(names)
+    ):
         edges = edges.loc[names, names]
     elif isinstance(edges, Mapping) and all(u in number and v in number for u, v in edges):
         edges = {(number[u], number[v]): label for (u, v), label in edges.items()}
@@ -162,23 +182,46 @@ def _length(labels: Any) -> int | None:
     return len(labels) if isinstance(labels, Sized) else None
 
 
-def _is_networkx(graph: Any) -> bool:
-    return hasattr(graph, "is_directed") and hasattr(graph, "is_multigraph")
-
-
 def _is_matrix(value: Any) -> bool:
     if isinstance(value, list | tuple):
         return bool(value) and isinstance(value[0], list | tuple | np.ndarray)
-    return getattr(value, "ndim", 0) == 2
+    return len(getattr(value, "shape", ())) == 2
 
 
 def _edge_labels(labels: Any, ends: list[tuple[int, int]], size: int, name: str) -> list[Any]:
     if isinstance(labels, Mapping):
         return [labels.get((u, v), labels.get((v, u), MISSING)) for u, v in ends]
-    table = labels.todok() if hasattr(labels, "todok") else np.asarray(labels, object)
+    table = labels.todok() if hasattr(labels, "todok") else _objects(labels, name)
     if table.shape[:2] != (size, size):
         raise ValueError(
             f"{name} has {size} nodes, but edge labels of shape {table.shape}; give a matrix like "
             "the adjacency, or a dict from pairs of nodes"
         )
     return [table[end] for end in ends]
+
+
+def _objects(labels: Any, name: str) -> Any:
+    return np.asarray(labels if kind_of(labels) is Kind.LIST else to_numpy(labels, name), object)
+
+
+def entries_of(frame: Any, name: str) -> dict[tuple[Any, Any], Any]:
+    """By the labels of row and column. Rows without labels have those of the columns."""
+    columns, index = columns_of(frame) or (), index_of(frame)
+    rows = columns if index is None else index.tolist()
+    if len(rows) != len(frame):
+        raise ValueError(f"{name} has shape {frame.shape}; give it a row for each column")
+    return dict(zip(product(rows, columns), to_numpy(frame, name).ravel().tolist(), strict=True))
+
+
+def adjacency_of(graph: Any, weight: str | None) -> Any:
+    """One graph's matrix of weights, in the order of its nodes."""
+    if not is_graph(graph):
+        return square(normalized(graph), like_rows=True)
+    import networkx
+
+    edges = [data for _, _, data in graph.edges(data=True)]
+    if weight == DEFAULT_WEIGHT and (doubt := doubt_about_weights(edges, "graph", "weight")):
+        warn(f"{doubt}, or pass weight=None")
+    elif weight not in (None, DEFAULT_WEIGHT) and not all(weight in edge for edge in edges):
+        warn(f"some edges of graph have no {weight!r}, and count as 1; give every edge one")
+    return networkx.to_scipy_sparse_array(graph, weight=weight)

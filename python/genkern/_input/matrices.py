@@ -5,13 +5,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from genkern._input.columns import square
+from genkern._input.containers import normalized
 from genkern._input.tables import as_table
 from genkern._runtime.memory import require_memory
 
 
 def symmetric_matrix(data: Any, name: str, *, copies: int = 3) -> NDArray[np.float64]:
     """A dense float64 copy, exactly symmetric. `copies` of it must fit in memory."""
-    table = as_table(data, name)
+    table = as_table(square(normalized(data)), name)
     size, n_columns = table.values.shape
     if size != n_columns or size == 0:
         raise ValueError(
@@ -28,6 +30,7 @@ def symmetric_matrix(data: Any, name: str, *, copies: int = 3) -> NDArray[np.flo
         i, j = np.unravel_index(gaps.argmax(), gaps.shape)
         raise ValueError(
             f"{name} is not symmetric: entries ({i}, {j}) and ({j}, {i}) are {matrix[i, j]:.6g} "
-            f"and {matrix[j, i]:.6g}; average it with its transpose"
+            f"and {matrix[j, i]:.6g}; average a matrix with its transpose, or use the symmetric "
+            "form of a kernel or divergence, such as KullbackLeibler(symmetric=True)"
         )
     return (matrix + matrix.T) / 2

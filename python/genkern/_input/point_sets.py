@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from genkern._input.containers import Names, shape_of
 from genkern._input.ragged import Ragged, read_frames
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
@@ -80,7 +81,7 @@ def read_sets(samples: Samples, dimension: int | None = None) -> Sets:
     """Each sample is an array with a row for each point, or a `PointSet`."""
 
     def read() -> Sets:
-        items = samples.items()
+        items = samples.arrays()
         points = [item.points if isinstance(item, PointSet) else item for item in items]
         frames = read_frames(Samples(points, samples.name), dimension)
         weights = np.ones(len(frames.values))
@@ -103,12 +104,13 @@ def read_sets(samples: Samples, dimension: int | None = None) -> Sets:
 
 def holds_sets(samples: Samples, dimension: int | None = None) -> bool:
     """False if each sample is one observation: a row of a matrix, or a number."""
-    data = samples.data
     if len(samples) == 0:
         return False
-    if getattr(data, "ndim", 0) == 2:
-        return dimension == 1 and data.shape[1] != 1
-    shapes = {None if isinstance(item, PointSet) else np.shape(item) for item in samples.items()}
+    if len(samples.shape) == 2:
+        return dimension == 1 and samples.shape[1] != 1
+    if not samples.cells():
+        return len(samples.shape) > 2
+    shapes = {None if isinstance(item, PointSet) else shape_of(item) for item in samples.cells()}
     if len(shapes) > 1 or not isinstance(shape := shapes.pop(), tuple):
         return True
     return len(shape) > 1 or (dimension == 1 and shape not in ((), (1,)))
@@ -118,13 +120,25 @@ def read_observations(samples: Samples, dimension: int | None = None) -> Sets:
     """Samples that are sets, or else single observations, as sets."""
     if holds_sets(samples, dimension):
         return read_sets(samples, dimension)
-    flat = len(samples) > 0 and np.ndim(samples.data) == 1 and np.ndim(samples.items()[0]) == 0
+    flat = holds_numbers(samples)
     if flat and dimension not in (None, 1):
         raise ValueError(
             f"{samples.name} has one dimension; write [{samples.name}] for one observation"
         )
     table = as_floats(samples.data, samples.name)[:, None] if flat else samples.table().dense()
     return read_sets(Samples(table[:, None, :], samples.name), dimension)
+
+
+def holds_numbers(samples: Samples) -> bool:
+    flat = len(samples) > 0 and len(samples.shape) == 1
+    return flat and not (samples.cells() and shape_of(samples.cells()[0]))
+
+
+def observed_columns(samples: Samples, dimension: int | None = None) -> Names:
+    """The labels of the dimensions, as `read_observations` takes them."""
+    if samples.labelled_rows() and not holds_sets(samples, dimension):
+        return samples.table().columns
+    return samples.columns
 
 
 def shared_dimension(x: Samples, y: Samples) -> int | None:

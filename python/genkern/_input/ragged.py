@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base.call import Call
+from genkern._input.containers import columns_of, is_frame, shape_of
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats
+from genkern._runtime.callers import warn
 from genkern._runtime.native import core
 
 
@@ -49,23 +51,56 @@ def read_frames(samples: Samples, dimension: int | None = None) -> Ragged:
     return samples.derived(("frames", dimension), lambda: _read_frames(samples, dimension))
 
 
+def read_series(samples: Samples, dimension: int | None = None) -> Ragged:
+    """`read_frames` for recordings, which other libraries lay out in other ways."""
+    shape, name = samples.shape, samples.name
+    if len(shape) == 3 and shape[2] >= 5 * shape[1] and dimension != shape[2]:
+        warn(
+            f"{name} has shape {shape}, which is read as series of {shape[1]} steps and "
+            f"{shape[2]} channels; pass np.swapaxes({name}, 1, 2) if time is its last axis, as in "
+            f"aeon, or list({name}) if it is meant so"
+        )
+    return read_frames(samples, dimension)
+
+
+def check_not_one_recording(samples: Samples, dimension: int | None = None) -> None:
+    """For a model of series. hmmlearn takes one table with a row for each step, and we a list."""
+    shape, name = samples.shape, samples.name
+    if len(shape) != 2 or dimension not in (None, shape[1]):
+        return
+    if is_frame(samples.data) and shape[0] > 1:
+        raise ValueError(
+            f"{name} is one table, where a list of series is expected; write [{name}] for one "
+            f"recording with a row for each step, or list(np.asarray({name})) if each row is one "
+            "series"
+        )
+    if shape[0] > shape[1]:
+        warn(
+            f"{name} has shape {shape}, which is read as {shape[0]} series of {shape[1]} steps; "
+            f"write [{name}] for one recording with a row for each step, or list({name}) if it is "
+            "meant so"
+        )
+
+
 def _read_frames(samples: Samples, dimension: int | None) -> Ragged:
-    items = samples.items()
+    items = samples.arrays()
     arrays = [_frames(item, f"sample {i} of {samples.name}") for i, item in enumerate(items)]
     filled = [(i, array) for i, array in enumerate(arrays) if len(array)]
     width = dimension or (filled[0][1].shape[1] if filled else 1)
     for i, array in filled:
         if array.shape[1] != width:
-            hint = f"; write [{samples.name}] for one sample" if np.ndim(items[i]) == 1 else ""
+            hint = (
+                f"; write [{samples.name}] for one sample" if len(shape_of(items[i])) == 1 else ""
+            )
             raise ValueError(
                 f"sample {i} of {samples.name} has dimension {array.shape[1]}, where {width} is "
                 f"expected; give every sample a row for each point and the same columns{hint}"
             )
-    names = {tuple(item.columns) for item in items if hasattr(item, "columns")}
+    names = {columns_of(item) for item in items if is_frame(item)}
     if len(names) > 1:
         raise ValueError(
             f"the samples of {samples.name} differ in the names or order of their columns; "
-            "select the same columns from each"
+            "select the same columns from each, in the same order"
         )
     offsets = offsets_of([len(array) for array in arrays])
     blocks = [array if len(array) else np.empty((0, width)) for array in arrays]
@@ -75,7 +110,7 @@ def _read_frames(samples: Samples, dimension: int | None) -> Ragged:
 
 
 def _frames(item: Any, name: str) -> FloatArray:
-    array = as_floats(item.toarray() if hasattr(item, "toarray") else item, name)
+    array = as_floats(item, name)
     if array.ndim not in (1, 2):
         raise ValueError(
             f"{name} has shape {array.shape}, but must have a row for each point; "

@@ -1,5 +1,6 @@
 """Turns arrays, sparse matrices and data frames into the two layouts that the core reads."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,6 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from genkern._input.containers import (
+    Kind,
+    Names,
+    columns_of,
+    is_frame,
+    is_indexed,
+    is_labelled_row,
+    kind_of,
+    normalized,
+    one_of_each_type,
+    positions_of,
+    refuse_known_layout,
+    take_rows,
+    to_numpy,
+)
+from genkern._runtime.callers import warn
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 
@@ -19,7 +36,7 @@ class Table:
 
     values: Any
     name: str
-    columns: tuple[Any, ...] | None = None
+    columns: Names = None
 
     @property
     def float32(self) -> bool:
@@ -45,48 +62,92 @@ class Table:
             return Table(np.empty((0, other.values.shape[1]), other.values.dtype), self.name)
         if self.columns is None or other.columns is None or self.columns == other.columns:
             return self
-        if unshared := set(self.columns) ^ set(other.columns):
-            raise ValueError(
-                f"{self.name} and {other.name} have different columns, such as "
-                f"{min(unshared, key=repr)!r}; reindex both to the same columns"
-            )
-        position = {column: index for index, column in enumerate(self.columns)}
-        if not len(position) == len(self.columns) == len(other.columns):
-            raise ValueError(
-                f"{self.name} and {other.name} have repeated column names in different orders, "
-                "so they cannot be aligned; make the names unique"
-            )
-        reordered = as_table(self.values[:, [position[c] for c in other.columns]], self.name)
-        return Table(reordered.values, self.name, other.columns)
+        positions = matched_columns(self.columns, other.columns, f"{self.name} and {other.name}")
+        return Table(
+            as_table(self.values[:, positions], self.name).values, self.name, other.columns
+        )
+
+
+def matched_columns(columns: Sequence[Any], wanted: Sequence[Any], both: str) -> list[int]:
+    """Where each of `wanted` is among `columns`."""
+    if (positions := positions_of(wanted, columns)) is not None:
+        return positions
+    if unshared := set(columns) ^ set(wanted):
+        raise ValueError(
+            f"{both} have different columns, such as {min(unshared, key=repr)!r}; give both the "
+            "same columns, with 0 for a count that one lacks"
+        )
+    raise ValueError(
+        f"{both} have repeated column names in different orders, so they cannot be aligned; "
+        "make the names unique"
+    )
+
+
+def warn_of_column(table: Table) -> None:
+    """For histograms of one bin, which are all alike. OpenCV gives a histogram as a column."""
+    if isinstance(table.values, np.ndarray) and (table.values != table.values[:1]).any():
+        warn(
+            f"{table.name} has one column, so each row is a histogram of one bin and all are "
+            f"alike; pass np.transpose({table.name}) if the column is one histogram"
+        )
 
 
 def as_table(data: Any, name: str) -> Table:
-    if sparse.issparse(data):
-        return Table(_clean_sparse(data, name), name)
-    columns = tuple(data.columns) if hasattr(data, "columns") else None
-    if columns and all(
-        getattr(t, "fill_value", None) == 0 for t in getattr(data, "dtypes", [None])
-    ):
-        return Table(_clean_sparse(data.sparse.to_coo(), name), name, columns)
+    if isinstance(data, Table):
+        return data
+    data, columns = normalized(data), None
+    if kind_of(data) is not Kind.ARRAY or data.ndim == 1:
+        data, columns = _rows_and_labels(data)
+    if kind_of(data) is Kind.SPARSE:
+        return Table(_clean_sparse(data, name), name, columns)
     values = as_floats(data, name)
     if values.shape == (0,):
         values = values.reshape(0, 0)
-    _require_matrix(values.shape, name)
+    if values.ndim != 2:
+        refuse_known_layout(data, name)
+        _require_matrix(values.shape, name)
     return Table(values, name, columns)
 
 
+def _rows_and_labels(data: Any) -> tuple[Any, Names]:
+    if is_frame(data):
+        dtypes = set(data.dtypes) if is_indexed(data) else ()
+        if dtypes and all(getattr(dtype, "fill_value", None) == 0 for dtype in dtypes):
+            return data.sparse.to_coo(), columns_of(data)
+        return data, columns_of(data)
+    if not (cells := cells_of(data)):
+        return data, None
+    types = one_of_each_type(cells)
+    if all(map(sparse.issparse, types)) and {row.shape[:-1] for row in cells} <= {(), (1,)}:
+        return sparse.vstack([_clean_sparse(row.reshape((1, -1)), "a row") for row in cells]), None
+    if any(map(is_labelled_row, types)):
+        return cells, columns_of(next(filter(is_labelled_row, cells)))
+    return cells if all(map(np.iterable, types)) else data, None
+
+
+def cells_of(data: Any) -> Sequence[Any]:
+    """The objects in a list or in one column of objects. Other containers have none."""
+    kind = kind_of(data)
+    if kind is Kind.LIST:
+        cells: Sequence[Any] = data
+        return cells
+    if kind is Kind.SERIES or (kind is Kind.ARRAY and data.ndim == 1):
+        column = np.asarray(data)
+        return list(column) if column.dtype == object or column.ndim > 1 else []
+    return []
+
+
 def as_floats(data: Any, name: str) -> FloatArray:
-    """A C-ordered array of any shape: float32 if it was, else float64."""
-    if isinstance(data, str | bytes):
+    """A dense, C-ordered array of any shape: float32 if it was, else float64."""
+    kind = kind_of(data)
+    if kind is Kind.TEXT:
         raise TypeError(f"{name} is a string, but numbers are expected; vectorise it first")
-    if np.ma.is_masked(data):
-        where = tuple(np.argwhere(np.ma.getmaskarray(data))[0].tolist())
-        raise ValueError(f"{name} has a masked value at {where}; fill it first")
-    try:
-        values = np.asarray(data)
-    except ValueError as error:
-        raise ValueError(_ragged_message(data, name)) from error
+    if kind is Kind.SPARSE:
+        rows = data if data.ndim == 2 else data.reshape((1, -1))
+        return as_table(rows, name).dense().reshape(data.shape)
+    values = data if type(data) is np.ndarray else to_numpy(data, name)
     if values.dtype.kind == "O":
+        refuse_known_layout(data, name)
         _require_numbers(values, name)
     else:
         _require_real(values.dtype, name)
@@ -98,24 +159,43 @@ def as_floats(data: Any, name: str) -> FloatArray:
     return floats if floats.flags.aligned else floats.copy()
 
 
+def is_float32(data: Any) -> bool:
+    """Whether one array, frame or tensor is, or all in a list of them."""
+    if kind_of(data) is Kind.LIST:
+        return bool(data) and all(np.iterable(item) and is_float32(item) for item in data)
+    if is_frame(data):
+        data = take_rows(data, np.arange(min(len(data), 1)))
+    if kind_of(data) in (Kind.FRAME, Kind.SERIES, Kind.TENSOR):
+        data = to_numpy(data, "X")
+    dtype = getattr(data, "dtype", None)
+    return isinstance(dtype, np.dtype) and _float_type(dtype) is np.float32
+
+
 def _float_type(dtype: np.dtype[Any]) -> Any:
     return np.float32 if dtype.kind == "f" and dtype.itemsize == 4 else np.float64
 
 
 def _require_matrix(shape: tuple[int, ...], name: str) -> None:
-    if len(shape) != 2:
-        remedy = f"write [{name}] or {name}.reshape(1, -1) for one sample"
-        raise ValueError(
-            f"{name} must have two dimensions, a row for each sample, but has shape {shape}; "
-            + (remedy if len(shape) == 1 else "reshape it")
+    if len(shape) == 2:
+        return
+    remedy = f"np.reshape({name}, (len({name}), -1)) makes a row of each sample"
+    if len(shape) == 1:
+        remedy = (
+            f"write [{name}] for one sample, as an array's reshape(1, -1) does, or "
+            f"np.array({name})[:, None] for one number a sample"
         )
+    raise ValueError(
+        f"{name} must have two dimensions, a row for each sample, but has shape {shape}; "
+        + (remedy if shape else "pass a list of rows")
+    )
 
 
 def _require_real(dtype: np.dtype[Any], name: str) -> None:
     if dtype.kind == "c":
         raise ValueError(f"{name} is complex; pass its real part or its absolute value")
     if dtype.kind not in "biuf":
-        remedy = "vectorise text first" if dtype.kind in "SUT" else "convert it"
+        remedy = "vectorise text first" if dtype.kind in "SUT" else "convert it to floats"
+        remedy = f"pd.DataFrame({name}) makes columns of its fields" if dtype.names else remedy
         raise TypeError(f"{name} must hold numbers, but has dtype {dtype}; {remedy}")
 
 
@@ -126,24 +206,17 @@ def _require_numbers(values: NDArray[Any], name: str) -> None:
     if all(map(is_number, set(map(type, values.flat)))):
         return
     where, value = next(item for item in np.ndenumerate(values) if not is_number(type(item[1])))
-    if values.ndim == 1 and isinstance(value, list | tuple | np.ndarray):
-        raise ValueError(_ragged_message(values, name))
+    if values.ndim == 0:
+        remedy = f"pd.DataFrame({name})" if isinstance(value, Mapping) else f"list({name})"
+        raise TypeError(
+            f"{name} must hold numbers in a list, an array or a DataFrame, got "
+            + (f"{type(value).__name__}; pass {remedy}" if np.iterable(value) else f"{value!r:.40}")
+        )
     place = f"row {where[0]}, column {where[1]}" if len(where) == 2 else f"position {where}"
     raise TypeError(
         f"{name} has {value!r:.40} at {place}, where the argument must be a real number; "
         "drop, fill or vectorise it"
     )
-
-
-def _ragged_message(rows: Any, name: str) -> str:
-    lengths = [len(row) if hasattr(row, "__len__") else 1 for row in rows]
-    for index, length in enumerate(lengths):
-        if length != lengths[0]:
-            return (
-                f"{name} is ragged: row {index} has {length} values and row 0 has {lengths[0]}; "
-                "give every row the same columns"
-            )
-    return f"{name} holds nested sequences; stack its rows into one array of numbers"
 
 
 def _clean_sparse(matrix: Any, name: str) -> Any:
@@ -179,14 +252,3 @@ def _checked_copy(matrix: Any) -> Any:
     copy = type(matrix)((matrix.data, matrix.indices, matrix.indptr), matrix.shape, copy=True)
     copy.check_format(full_check=True)
     return copy
-
-
-def for_scikit_learn(X: Any) -> Any:
-    """Refuses what its checks let through: corrupt indices, masked values and digits as text."""
-    if sparse.issparse(X):
-        return as_table(X, "X").values
-    if isinstance(X, list | tuple | np.ndarray):
-        first = next(iter(X), None) if isinstance(X, list | tuple) else X
-        if np.ma.is_masked(X) or np.asarray(first).dtype.kind in "SU":
-            as_floats(X, "X")
-    return X

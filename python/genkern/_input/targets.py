@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 from sklearn.utils import column_or_1d
 
 from genkern._base import checks
+from genkern._input.containers import to_numpy
 from genkern._input.tables import as_floats
 from genkern._spectral.eigen import Matrix
 
@@ -17,7 +18,7 @@ def per_sample(values: Any, size: int, name: str = "y") -> NDArray[Any]:
     """One entry for each sample, with none missing."""
     if values is None:
         raise ValueError(f"this requires {name} to be passed, but the target {name} is None")
-    array = np.asarray(values)
+    array = to_numpy(values, name)
     if array.ndim == 2 and array.shape[1] == 1:
         array = column_or_1d(array, warn=True)
     if array.shape != (size,):
@@ -26,7 +27,9 @@ def per_sample(values: Any, size: int, name: str = "y") -> NDArray[Any]:
             f"but has shape {array.shape}"
         )
     # NumPy would turn a NaN in a list of strings into the label "nan".
-    entries = np.asarray(values, object).ravel().tolist()
+    entries = (
+        np.asarray(values if isinstance(values, list | tuple) else array, object).ravel().tolist()
+    )
     for index, entry in enumerate(entries):
         if _is_missing(entry):
             raise ValueError(f"{name} has {entry} for sample {index}; drop the sample or fill it")

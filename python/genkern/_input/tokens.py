@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
+from genkern._input.containers import Kind, kind_of, text_of, to_numpy
+from genkern._input.estimators import sparse_output
 from genkern._input.samples import Samples
 
 Analyzer = Callable[[Any], Iterable[Hashable]]
@@ -24,7 +25,7 @@ Vocabulary = dict[Hashable, int]
 def as_analyzer(analyzer: Any) -> Analyzer:
     if isinstance(analyzer, str):
         if checks.option("analyzer", analyzer, ("word", "char")) == "char":
-            return list
+            return _characters
         analyzer = CountVectorizer()
     if hasattr(analyzer, "build_analyzer"):
         defaults = {"vocabulary": None, "max_features": None, "min_df": 1, "max_df": 1.0}
@@ -33,7 +34,8 @@ def as_analyzer(analyzer: Any) -> Analyzer:
             if value is not None if default is None else value != default:
                 raise ValueError(
                     f"only the vectoriser's tokens are used, so its {name} would be ignored; fit "
-                    "it, and pass its get_feature_names_out() as vocabulary"
+                    "it, and pass its build_analyzer() as analyzer and its "
+                    "get_feature_names_out() as vocabulary"
                 )
         analyzer = analyzer.build_analyzer()
     if not callable(analyzer):
@@ -42,6 +44,10 @@ def as_analyzer(analyzer: Any) -> Analyzer:
         )
     result: Analyzer = analyzer
     return result
+
+
+def _characters(text: Any) -> list[str]:
+    return list(text_of(text))
 
 
 def as_vocabulary(words: Any) -> Vocabulary:
@@ -71,25 +77,30 @@ class Tokens:
     words: list[Any]
     codes: NDArray[np.int64]
     offsets: NDArray[np.int64]
+    from_bytes: bool = False
 
     @classmethod
     def read(cls, samples: Samples, analyzer: Any) -> "Tokens":
         name, analyze = samples.name, as_analyzer(analyzer)
-        if sparse.issparse(samples.data) or hasattr(samples.data, "columns"):
+        if samples.is_table:
             raise TypeError(
                 f"{name} is a table; pass a list or one column of texts or of lists of tokens"
             )
+        # The letters of a biological sequence are no words, unless the user's analyzer says so.
+        spell = _characters if analyzer == "word" else analyze
+        items = samples.items()
         documents = [
-            _tokens(document, analyze, f"document {index} of {name}")
-            for index, document in enumerate(samples.items())
+            _tokens(document, analyze, spell, f"document {index} of {name}")
+            for index, document in enumerate(items)
         ]
+        from_bytes = analyze is _characters and any(isinstance(item, bytes) for item in items)
         offsets = np.cumsum([0, *map(len, documents)])
         numbers = Numbering()
         with suppress(TypeError):
             numbered = map(numbers.__getitem__, chain.from_iterable(documents))
             codes = np.fromiter(numbered, np.int64, offsets[-1])
             if all(map(_is_token, numbers)):
-                return cls(list(numbers), codes, offsets)
+                return cls(list(numbers), codes, offsets, from_bytes)
         index, token = next(
             (index, token)
             for index, document in enumerate(documents)
@@ -103,6 +114,8 @@ class Tokens:
 
     def numbered(self, vocabulary: Vocabulary) -> NDArray[np.int64]:
         """Each token's place in the vocabulary, or -1."""
+        if self.from_bytes:  # a vocabulary may give bytes by their numbers
+            vocabulary = {chr(b): vocabulary[b] for b in range(256) if b in vocabulary} | vocabulary
         places = map(vocabulary.get, self.words, repeat(-1))
         return np.fromiter(places, np.int64, len(self.words))[self.codes]
 
@@ -134,9 +147,11 @@ def _is_token(token: Any) -> bool:
     return token is not None and not isinstance(token, float | np.floating)
 
 
-def _tokens(document: Any, analyze: Analyzer, name: str) -> Sequence[Any]:
+def _tokens(document: Any, analyze: Analyzer, spell: Analyzer, name: str) -> Sequence[Any]:
     if isinstance(document, str | bytes):
         document = analyze(document)
+    elif kind_of(document) is Kind.TEXT:
+        document = spell(text_of(document))
     if isinstance(document, list):
         return document
     if isinstance(document, Set | Mapping) or not (
@@ -145,7 +160,7 @@ def _tokens(document: Any, analyze: Analyzer, name: str) -> Sequence[Any]:
         raise TypeError(
             f"{name} is {document!r:.40}; give a string or a list of tokens, or '' for none"
         )
-    return list(document.tolist() if hasattr(document, "tolist") else document)
+    return list(to_numpy(document, name).tolist() if hasattr(document, "__array__") else document)
 
 
 class OnTokens(Versioned, TransformerMixin, BaseEstimator):
@@ -186,11 +201,24 @@ class OnTokens(Versioned, TransformerMixin, BaseEstimator):
         """`fit` and `transform`, reading the documents once."""
         tokens = self._read(X)
         self._learn(tokens)
-        return self._transform(tokens)
+        return sparse_output(self, self._transform(tokens))
 
     def transform(self, X: Any) -> Any:
         """A sparse matrix with a row for each document, and its histograms side by side."""
+        return sparse_output(self, self._histograms(X))
+
+    def _histograms(self, X: Any) -> Any:
         return self._transform(self._read(X))
+
+    def _places(self) -> Iterable[str]:
+        """A name for each of the histograms in a row."""
+        raise NotImplementedError
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """``<place>_<token>`` for each column, where the place is a segment, context or point."""
+        self._check()
+        words = list(self._vocabulary())
+        return np.array([f"{place}_{word}" for place in self._places() for word in words], object)
 
     def __sklearn_is_fitted__(self) -> bool:
         return self.vocabulary is not None or hasattr(self, "vocabulary_")

@@ -114,6 +114,9 @@ class LowbowCurves(OnTokens):
     def _transform(self, tokens: Tokens) -> Any:
         return sparse.hstack(self._points(tokens, None, 0), format="csr")
 
+    def _places(self) -> list[str]:
+        return [f"point{index}" for index in range(self.n_points)]
+
     def curve(self, document: Any, locations: Any = None) -> Any:
         """The points, as a sparse matrix of shape (n_locations, n_words)."""
         return sparse.vstack(self._points(self._read([document]), locations, 0), format="csr")

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.exceptions import NotFittedError
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
+from genkern._input.containers import to_numpy
+from genkern._input.estimators import sparse_output
 from genkern._input.samples import Samples
 from genkern._multiresolution.hierarchy import count_cells, count_leaves, part_of, regular
 
@@ -74,24 +77,42 @@ class ImageHistograms(Versioned, TransformerMixin, BaseEstimator):
         return regular(rows * columns, self.depth)
 
     def fit(self, X: Any, y: Any = None) -> "ImageHistograms":
-        """Check the parameters."""
-        self.transform([])
+        """Check the parameters, and note the number of bins for `get_feature_names_out`."""
+        self._histograms([])
+        if X is not None and len(images := self._images(X)):
+            first = images.subset(np.arange(1)).items()[0]
+            self._n_bins = self._words(_as_image(first, 0), 0)[1]
         return self
 
     def transform(self, X: Any) -> Any:
         """A sparse matrix of shape (n_images, n_cells * n_bins)."""
+        return sparse_output(self, self._histograms(X))
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        """``cell<i>_bin<j>`` for each column. The number of colours is that of `fit`."""
+        if not (n_bins := self.n_words or getattr(self, "_n_bins", None)):
+            raise NotFittedError("the number of colours depends on the images; call fit first")
+        rows, columns = self._split()
+        cells = range(count_leaves(rows * columns, self.depth))
+        return np.array([f"cell{i}_bin{j}" for i in cells for j in range(n_bins)], object)
+
+    def _images(self, X: Any) -> Samples:
+        shape = (images := Samples(X)).shape
+        if len(shape) == 3 and shape[2] == 3 and min(shape[:2]) > 8:
+            raise ValueError(
+                f"X has shape {shape}, as one colour image has; write [X], or list(X) if grey"
+            )
+        return images
+
+    def _histograms(self, X: Any) -> Any:
         rows, columns = self._split()
         n_leaves = count_leaves(rows * columns, self.depth)
         checks.integer("levels", self.levels, low=1, high=2**16)
         if self.n_words is not None:
             checks.integer("n_words", self.n_words, low=1, high=2**40)
-        if getattr(X, "ndim", 0) == 3 and X.shape[2] == 3 and min(X.shape[:2]) > 8:
-            raise ValueError(
-                f"X has shape {X.shape}, as one colour image has; write [X], or list(X) if grey"
-            )
         cells, widths = [np.empty(0, np.int64)], []
         leaves: dict[tuple[int, ...], NDArray[np.int64]] = {}
-        for index, image in enumerate(Samples(X).items()):
+        for index, image in enumerate(self._images(X).items()):
             words, n_bins = self._words(_as_image(image, index), index)
             widths.append(n_bins)
             if n_bins != widths[0]:
@@ -138,7 +159,7 @@ class ImageHistograms(Versioned, TransformerMixin, BaseEstimator):
 
     def _range(self, dtype: np.dtype[Any]) -> tuple[float, float]:
         if self.value_range is None:
-            return 0, 1 if dtype.kind in "bf" else 65535 if dtype == np.uint16 else 255
+            return 0, 1 if dtype.kind in "bf" else 65535 if dtype.str[1:] == "u2" else 255
         if np.shape(self.value_range) == (2,):
             low, high = (checks.real("value_range", end) for end in self.value_range)
             if low < high:
@@ -154,12 +175,7 @@ class ImageHistograms(Versioned, TransformerMixin, BaseEstimator):
 
 
 def _as_image(image: Any, index: int) -> NDArray[Any]:
-    if np.ma.is_masked(image):
-        raise ValueError(f"image {index} has masked pixels; fill them first")
-    try:
-        pixels = np.asarray(image)
-    except ValueError as error:
-        raise ValueError(f"image {index} is ragged; give its rows one length") from error
+    pixels = to_numpy(image, f"image {index}")
     if pixels.dtype.kind not in "biuf":
         raise TypeError(f"image {index} must hold real numbers, not {pixels.dtype}; convert it")
     if pixels.ndim not in (2, 3) or pixels.shape[2:] == (0,):

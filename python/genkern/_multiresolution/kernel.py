@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
@@ -16,16 +15,16 @@ from genkern._base.rows import all_float32, checked_rows
 from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
+from genkern._input.columns import require_columns, require_one_order
 from genkern._input.derived import as_csr, trusted
+from genkern._input.fields import side_by_side
 from genkern._input.identity import Same
 from genkern._input.samples import Samples
-from genkern._input.tables import as_table
 from genkern._multiresolution.hierarchy import Hierarchy
 from genkern._multiresolution.images import ImageHistograms
 from genkern._multiresolution.segments import ContextHistograms, SegmentHistograms
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern._transport.costs import require_one_order
 
 _Pairwise = TypeVar("_Pairwise", bound=Pairwise)
 
@@ -113,19 +112,21 @@ class MultiresolutionKernel(OnCounts, Kernel):
 
     def _leaves(self, samples: Samples, n_leaves: int) -> Samples:
         """A row for each sample."""
-        data = samples.data
         if self._transforms():
             return samples.derived(
                 ("leaves", Same(self.hierarchy)),
-                lambda: trusted(self.hierarchy.transform(data), samples.name),
+                lambda: trusted(self.hierarchy._histograms(samples.data), samples.name),
             )
-        flat = samples.derived(("flat", n_leaves), lambda: _side_by_side(samples, n_leaves))
-        return samples if flat is None else flat
+        return side_by_side(samples, n_leaves)[0]
 
     def _nodes(self, call: Call, tree: Hierarchy) -> tuple[list[Call], bool]:
         """The call at each node, and whether the result is float32."""
-        call = call.mapped(lambda side: self._leaves(side, tree.n_children.count(0)))
-        require_one_order(call)
+        n_leaves = tree.n_children.count(0)
+        if not self._transforms():
+            bins = [side_by_side(side, n_leaves)[1] for side in (call.x, call.y)]
+            require_columns(bins[0], bins[1], f"the leaves of {call.y.name} have")
+        call = call.mapped(lambda side: self._leaves(side, n_leaves))
+        require_one_order(call.x, call.y, "hierarchy", rows=True)
         x, y = checked_rows(call, self._domain())
         widths = [side.table().values.shape[1] for side in (call.x, call.y)]
         if len(call.x) and len(call.y) and widths[0] != widths[1]:
@@ -190,28 +191,3 @@ def _compact(node: Any, source: Samples, float32: bool) -> Any:
     if isinstance(source.table().values, np.ndarray) or 2 * node.nnz >= np.prod(node.shape):
         return node.toarray().astype(np.float32 if float32 else np.float64, copy=False)
     return node
-
-
-def _side_by_side(samples: Samples, n_leaves: int) -> Samples | None:
-    """Samples that are matrices, with a row for each leaf, as single rows. None for others."""
-    data, name = samples.data, samples.name
-    if sparse.issparse(data) or hasattr(data, "columns") or getattr(data, "ndim", 0) == 2:
-        return None
-    items = samples.items()
-    if not items:
-        return Samples([], name) if np.ndim(data) == 3 else None
-    first = items[0]
-    nested = isinstance(first, list | tuple) and first and np.iterable(first[0])
-    if not (nested or getattr(first, "ndim", 0) == 2):
-        return None
-    leaves = [as_table(item, f"sample {i} of {name}").values for i, item in enumerate(items)]
-    for index, sample in enumerate(leaves):
-        if sample.shape != (n_leaves, leaves[0].shape[1]):
-            raise ValueError(
-                f"sample {index} of {name} has shape {sample.shape}; give it a row of "
-                f"{leaves[0].shape[1]} bins for each of the hierarchy's {n_leaves} leaves"
-            )
-    rows = [sample.reshape((1, -1)) for sample in leaves]
-    if any(map(sparse.issparse, rows)):
-        return Samples(sparse.vstack([sparse.csr_array(row) for row in rows]), name)
-    return Samples(np.vstack(rows), name)

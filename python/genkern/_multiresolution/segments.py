@@ -1,5 +1,6 @@
 """Nested histograms of the tokens of sequences, by position or by context."""
 
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -53,6 +54,9 @@ class SegmentHistograms(OnTokens):
         self._vocabulary()
         return regular(int(self.split), self.depth)
 
+    def _places(self) -> list[str]:
+        return [f"segment{leaf}" for leaf in range(count_leaves(int(self.split), self.depth))]
+
     def _transform(self, tokens: Tokens) -> Any:
         vocabulary = self._vocabulary()
         n_leaves = count_leaves(int(self.split), self.depth)
@@ -101,6 +105,13 @@ class ContextHistograms(OnTokens):
     @property
     def hierarchy_(self) -> Any:
         return regular(len(self._vocabulary()), self.depth)
+
+    def _places(self) -> list[str]:
+        symbols = list(map(str, self._vocabulary()))
+        count_leaves(len(symbols), self.depth)
+        return [
+            " ".join(latest_first[::-1]) for latest_first in product(symbols, repeat=self.depth)
+        ]
 
     def _transform(self, tokens: Tokens) -> Any:
         vocabulary = self._vocabulary()

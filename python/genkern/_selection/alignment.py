@@ -6,6 +6,7 @@ import numpy as np
 from scipy import linalg, optimize
 
 from genkern._base.divergence import Divergence
+from genkern._input.containers import shape_of
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.targets import centered_targets, read_target
 from genkern._selection.matrices import matrix_and_target
@@ -39,7 +40,7 @@ def centered_alignment(kernel: Any, X: Any = None, y: Any = None, *, task: str =
     matrix = symmetric_matrix(values, "the matrix")
     if isinstance(kernel, Divergence):
         matrix = -matrix
-    if np.ndim(y) == 2 and np.shape(y) == matrix.shape:
+    if y is not None and shape_of(y) == matrix.shape:
         return _cosine(np.vdot(_direction(matrix), _direction(symmetric_matrix(y, "y"))))
     return alignment(matrix, centered_targets(*read_target(y, len(matrix), task)))
 

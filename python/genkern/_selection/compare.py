@@ -22,6 +22,7 @@ from sklearn.svm import SVC
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
 from genkern._estimators.ridge import positive_grid
+from genkern._input.columns import check_row_order
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
 from genkern._input.targets import (
@@ -106,6 +107,8 @@ def compare_kernels(
     [('JS', 1.0), ('guess', 0.5)]
     """
     samples = Samples(X)
+    check_row_order(y, "y", X)
+    check_row_order(groups, "groups", X)
     y, regression = read_target(y, len(samples), task)
     y = quantities(y) if regression else labels_for_solvers(y)
     if groups is not None:

@@ -1,6 +1,5 @@
 """Tests a kernel or a divergence against what the rest of the library relies on."""
 
-import copy
 import pickle
 import warnings
 from collections.abc import Callable
@@ -29,7 +28,7 @@ class _Trial:
     def __init__(self, function: Any, samples: Samples) -> None:
         self.function, self.samples = function, samples
         # A copy as Y, so that no triangle is mirrored and no diagonal assumed.
-        self.matrix: FloatArray = function(samples.data, copy.deepcopy(samples.data))
+        self.matrix: FloatArray = function(samples.data, samples.copy().data)
         self.tolerance = 1e-3 if self.matrix.dtype == np.float32 else 1e-9
 
     def part(self, indices: Any) -> Any:
@@ -51,7 +50,7 @@ def _require(holds: Any, fault: str) -> None:
 
 def _repeatable(trial: _Trial) -> None:
     X = trial.samples.data
-    trial.same(trial.function(X, copy.deepcopy(X)), trial.matrix, "a second call differs")
+    trial.same(trial.function(X, trial.samples.copy().data), trial.matrix, "a second call differs")
 
 
 def _symmetry(trial: _Trial) -> None:
@@ -173,7 +172,7 @@ def check_kernel(kernel: Kernel | Divergence, X: Any, y: Any = None) -> None:
     size = len(Samples(X))
     if size < 2:
         raise ValueError(f"X has {size} sample{'s' * (size != 1)}; give at least two")
-    samples, faults = Samples(copy.deepcopy(X)), []
+    samples, faults = Samples(X).copy(), []
     before = identify(samples.data, data=True)
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", EmptyRowWarning)

@@ -8,6 +8,8 @@ from sklearn.base import clone
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import Pairwise, learnt_from
+from genkern._input.columns import check_row_order, square
+from genkern._input.containers import normalized
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import Matrix
@@ -37,12 +39,15 @@ def matrix_and_target(kernel: Any, X: Any, y: Any) -> tuple[FloatArray, Any]:
     if isinstance(kernel, Kernel | Divergence):
         if X is None:
             raise TypeError("give samples X with a kernel or a divergence")
+        check_row_order(y, "y", X)
         return fitted_on(kernel, Samples(X), y)(X), y
     if callable(kernel):
         require_kernel(kernel)
     if X is not None and y is not None:
         raise TypeError("give a kernel with samples X, or a matrix without them")
-    return as_table(kernel, "the matrix").dense(), X if y is None else y
+    matrix, y = square(normalized(kernel), like_rows=True), X if y is None else y
+    check_row_order(y, "y", matrix)
+    return as_table(matrix, "the matrix").dense(), y
 
 
 def centered_rows(rows: Matrix, means: Matrix) -> Matrix:

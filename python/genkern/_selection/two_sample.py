@@ -2,11 +2,9 @@
 
 import warnings
 from dataclasses import dataclass, field
-from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 from sklearn.utils import check_random_state
 
 from genkern._base import checks
@@ -15,7 +13,10 @@ from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import evaluate
 from genkern._input.matrices import symmetric_matrix
+from genkern._input.point_sets import holds_numbers
+from genkern._input.pooling import pooled
 from genkern._input.samples import Samples
+from genkern._input.tables import as_floats
 from genkern._selection.matrices import fitted_on
 from genkern._spectral.eigen import Matrix, centered
 
@@ -79,7 +80,7 @@ def two_sample_test(
     for side in (x, y):
         if len(side) < 2:
             raise ValueError(f"the test needs two samples or more in {side.name}, got {len(side)}")
-    pool = Samples(_pooled(x, y, function), _POOL)
+    pool = pooled([x, y], _POOL, rows=function._traits().rows)
     function = fitted_on(function, pool)
     values = evaluate(function, Call(pool, pool))
     matrix = _between_samples(symmetric_matrix(values, "the pooled matrix"))
@@ -100,12 +101,10 @@ def two_sample_test(
 
 def _side(data: Any, name: str, kernel: Kernel) -> Samples:
     # For a histogram kernel, a list of numbers is more likely one histogram, and stays an error.
-    numbers = getattr(data, "ndim", None) == 1 and not sparse.issparse(data)
-    if isinstance(data, list | tuple) or numbers:
-        numbers = all(isinstance(sample, Real) for sample in data)
-    if numbers and kernel._traits().rows and kernel._traits().signed:
-        data = np.asarray(data)[:, None]
-    return Samples(data, name)
+    samples, traits = Samples(data, name), kernel._traits()
+    if traits.rows and traits.signed and holds_numbers(samples):
+        return Samples(as_floats(data, name)[:, None], name)
+    return samples
 
 
 def _between_samples(matrix: Matrix) -> Matrix:
@@ -135,26 +134,3 @@ def _statistics(matrix: Matrix, in_x: Any) -> Matrix:
     between = flags @ totals - within
     rest = totals.sum() - within - 2 * between
     return np.asarray(within / (m * (m - 1)) + rest / (n * (n - 1)) - 2 * between / (m * n))
-
-
-def _pooled(x: Samples, y: Samples, kernel: Kernel) -> Any:
-    sides = x.data, y.data
-    if kernel._traits().rows or any(map(sparse.issparse, sides)):
-        first, second = x.table().values, y.table().aligned_with(x.table()).values
-        if first.shape[1] != second.shape[1]:
-            raise ValueError(
-                f"X has {first.shape[1]} columns and Y has {second.shape[1]}; they must agree"
-            )
-        if sparse.issparse(first) or sparse.issparse(second):
-            return sparse.vstack([sparse.csr_array(first), sparse.csr_array(second)], "csr")
-        if not all(hasattr(side, "iloc") for side in sides):
-            return np.vstack([first, second])
-    if all(hasattr(side, "iloc") and side.ndim == 2 for side in sides):
-        import pandas as pd  # the samples are its objects, so it is installed
-
-        if set(x.data.columns) != set(y.data.columns):
-            raise ValueError("X and Y have different columns; reindex both to the same columns")
-        return pd.concat(sides)
-    if all(isinstance(side, np.ndarray) for side in sides) and x.data.shape[1:] == y.data.shape[1:]:
-        return np.concatenate(sides)
-    return x.items() + y.items()

@@ -10,6 +10,7 @@ from genkern._base.definiteness import Guarantee
 from genkern._base.pairwise import unlearnt
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._input.alphabet import Alphabet, learn_alphabet
+from genkern._input.columns import require_letters
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
 from genkern._runtime.memory import require_memory
@@ -87,6 +88,7 @@ class ContextTreeKernel(LogOnPrepared):
             raise unlearnt("alphabet=None", "give an alphabet")
         alphabet = Alphabet.of(self.alphabet)
         data, n_letters = alphabet.read(samples, self.handle_unknown), len(alphabet.letters)
+        require_letters(self.concentration, "concentration", alphabet.letters)
         rows = np.atleast_2d(as_floats(self.concentration, "concentration"))
         if rows.ndim != 2 or rows.shape[1] not in (1, n_letters):
             raise ValueError(f"concentration has shape {rows.shape}, for {n_letters} letters")

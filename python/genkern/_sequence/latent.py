@@ -13,7 +13,13 @@ from genkern._base.values import Values
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern.models._base import ask, fitted_copy, is_float32, prior_over, require_fitted
+from genkern.models._base import (
+    ask,
+    check_order,
+    fitted_copy,
+    prior_over,
+    require_fitted,
+)
 from genkern.models._categorical_hmm import CategoricalHMM
 from genkern.models._foreign import adopt
 from genkern.models._hmm import HiddenMarkovModel
@@ -63,6 +69,10 @@ class MarginalizationKernel(LogOnPrepared):
             )
         return super()._guarantee()
 
+    def _context(self, call: Call) -> None:
+        models = self.model if self._is_list() else [self.model]
+        check_order(list(map(adopt, models)), call.x, call.y)
+
     def _fitted(self, call: Call, y: Any) -> "MarginalizationKernel":
         if self._is_list():
             return self._replace(model=[fitted_copy(adopt(m), call.x.data) for m in self.model])
@@ -76,7 +86,7 @@ class MarginalizationKernel(LogOnPrepared):
             if self.normalize:  # which cancels each row's largest term, however large
                 largest = logs.max(axis=1, keepdims=True)
                 logs -= np.where(np.isfinite(largest), largest, 0)
-            return Prepared(core.log_features(logs, call.native()), is_float32(samples))
+            return Prepared(core.log_features(logs, call.native()), samples.float32)
         model = require_fitted(adopt(self.model))
         data = model._sequences(samples)
         if data.values.ndim == 2:

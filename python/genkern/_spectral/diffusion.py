@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from genkern._base import checks
+from genkern._input.graphs import adjacency_of
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import EIGH_COPIES
@@ -23,7 +24,8 @@ def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight"
     t : float, default=1.0
         The nonnegative time of diffusion.
     weight : str or None, default="weight"
-        The edge attribute that holds a networkx graph's weights; 1 where it is missing.
+        The edge attribute that holds a networkx graph's weights. A missing one counts as 1, with a
+        warning if other edges have it.
 
     Examples
     --------
@@ -33,11 +35,7 @@ def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight"
            [0.316, 0.684]])
     """
     checks.real("t", t, low=0)
-    if hasattr(graph, "adjacency"):
-        import networkx
-
-        graph = networkx.to_scipy_sparse_array(graph, weight=weight)
-    weights = as_table(graph, "graph").values
+    weights = as_table(adjacency_of(graph, weight), "graph").values
     adjacency = symmetric_matrix(weights, "graph", copies=EIGH_COPIES)
     if (adjacency < 0).any():
         i, j = np.argwhere(adjacency < 0)[0]

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from genkern._base.kernel import Kernel, require_kernel
+from genkern._input.columns import check_row_order
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats
 
@@ -30,6 +31,7 @@ class RKHSFunction:
         self.kernel = kernel
         self.X = X
         self.coefficients = as_floats(coefficients, "coefficients").copy()
+        check_row_order(coefficients, "coefficients", X)
         size = len(Samples(X))
         if self.coefficients.shape != (size,) or not np.isfinite(self.coefficients).all():
             raise ValueError(f"coefficients must be {size} finite numbers, one for each sample")

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._base.parameters import Versioned
+from genkern._input.estimators import precomputed
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray
 from genkern._spectral.eigen import EIGH_COPIES, Matrix, spectrum
@@ -68,7 +69,7 @@ class SpectralTransform(
     def transform(self, X: Any) -> FloatArray:
         """Map rows of kernel values against the training samples."""
         check_is_fitted(self)
-        rows: FloatArray = validate_data(self, X, reset=False, dtype=(np.float64, np.float32))
+        rows: FloatArray = precomputed(self, X, reset=False)
         if self._row_map is None:
             return rows.copy()
         return (rows @ self._row_map).astype(rows.dtype, copy=False)
@@ -77,7 +78,7 @@ class SpectralTransform(
         method = checks.option("method", self.method, _METHODS)
         checks.positive("t", self.t)
         checks.real("ridge", self.ridge, low=0)
-        X = validate_data(self, X, dtype=(np.float64, np.float32))
+        X = precomputed(self, X, reset=True)
         values, vectors, tolerance = spectrum(symmetric_matrix(X, "X", copies=EIGH_COPIES), X.dtype)
         replaced = self._replaced(method, values, X.dtype)
         nonzero = np.abs(values) > tolerance
@@ -106,6 +107,6 @@ class SpectralTransform(
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = True
+        tags.input_tags.pairwise = tags.input_tags.sparse = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags

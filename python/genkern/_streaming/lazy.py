@@ -35,7 +35,7 @@ def _tiled(function: Pairwise, call: Call) -> Values:
     function = snapshot(function)
 
     def part(samples: Samples, begin: int, end: int) -> Samples:
-        return Samples(samples.subset(np.arange(begin, end)).data, f"{samples.name}[{begin}:{end}]")
+        return samples.subset(np.arange(begin, end), f"{samples.name}[{begin}:{end}]")
 
     def ask(top: int, bottom: int, left: int, right: int) -> Call:
         x = part(call.x, top, bottom)

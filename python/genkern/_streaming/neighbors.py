@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence, require_divergence
+from genkern._base.pairwise import users_call
 from genkern._estimators.base import WithReference
 from genkern._input.tables import FloatArray
 from genkern._runtime.memory import require_memory
@@ -91,7 +92,7 @@ def nearest_neighbors(
     >>> gk.nearest_neighbors(psi, [[2]], [[0], [3], [1]], n_neighbors=2)
     (array([[1., 1.]]), array([[1, 2]]))
     """
-    matrix = LazyMatrix(require_divergence(divergence), Call.of(X, Y))
+    matrix = LazyMatrix(divergence, users_call(require_divergence(divergence), X, Y))
     count = check_count(n_neighbors, matrix.shape[1], skip_self=Y is None)
     return warn_if_infinite(search(matrix, count, skip_self=Y is None)[0])
 

@@ -10,6 +10,7 @@ from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
+from genkern._input.containers import Kind, kind_of
 from genkern._input.tables import as_floats
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -63,7 +64,7 @@ class _Operator(LinearOperator):
         raise TypeError("an operator cannot be pickled; send the function and the samples instead")
 
     def _matmat(self, X: Any) -> NDArray[Any]:
-        if hasattr(X, "toarray"):
+        if kind_of(X) is Kind.SPARSE:
             X = X.toarray()
         if np.iscomplexobj(X):
             real, imaginary = np.hsplit(self._matmat(np.hstack([X.real, X.imag])), 2)

@@ -3,6 +3,7 @@
 # Dask annotates only part of its interface.
 # mypy: allow-untyped-calls
 
+import sys
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -13,10 +14,10 @@ import numpy as np
 from dask.base import compute, is_dask_collection
 from dask.delayed import Delayed, delayed
 from dask.sizeof import sizeof
-from scipy import sparse
 
 from genkern._base import checks
 from genkern._features.landmarks import Indices
+from genkern._input.pooling import pooled
 from genkern._input.samples import Samples
 
 
@@ -48,7 +49,7 @@ class Partitions:
             for part, group, start in zip(self.parts, groups, starts, strict=False)
             if len(group)
         ]
-        return _joined(compute(*pieces))
+        return pooled([Samples(piece) for piece in compute(*pieces)], "X").data
 
 
 def partitioned(data: Any, name: str, partition_size: int) -> Partitions:
@@ -63,8 +64,8 @@ def partitioned(data: Any, name: str, partition_size: int) -> Partitions:
         pieces = [data]
     elif is_dask_collection(data) and hasattr(data, "to_delayed"):
         pieces = list(data.to_delayed())
-    elif isinstance(data, list | tuple) and data and hasattr(data[0], "key"):
-        pieces = [delayed(piece) for piece in data]  # delayed already, or futures
+    elif isinstance(data, list | tuple) and data and _is_promised(data[0]):
+        pieces = [delayed(piece) for piece in data]
     else:
         return _split(Samples(data, name), size)
     parts = [
@@ -79,9 +80,14 @@ def partitioned(data: Any, name: str, partition_size: int) -> Partitions:
     _require_samples(sum(sizes), name)
     firsts = [first for first in firsts if first is not None]
     # The result is float32 only if every partition is.
-    example = next((f for f in firsts if getattr(f, "dtype", None) != np.float32), firsts[0])
+    example = next((f for f in firsts if not Samples(f).float32), firsts[0])
     filled = [k for k, size in enumerate(sizes) if size]
     return Partitions([parts[k] for k in filled], tuple(int(sizes[k]) for k in filled), example)
+
+
+def _is_promised(piece: Any) -> bool:
+    """Whether it is delayed or a future. There are no futures unless distributed is imported."""
+    return isinstance(piece, (Delayed, getattr(sys.modules.get("distributed"), "Future", Delayed)))
 
 
 def _split(samples: Samples, size: int) -> Partitions:
@@ -107,16 +113,3 @@ def _subset(samples: Samples, indices: Indices) -> Any:
 
 def _describe(samples: Samples) -> tuple[int, Any]:
     return len(samples), _subset(samples, np.arange(1)) if len(samples) else None
-
-
-def _joined(pieces: Any) -> Any:
-    first = pieces[0]
-    if sparse.issparse(first):
-        return sparse.vstack(pieces, format="csr")
-    if isinstance(first, np.ndarray):
-        return np.concatenate(pieces)
-    if hasattr(first, "iloc"):
-        from pandas import concat
-
-        return concat(pieces)
-    return [sample for piece in pieces for sample in piece]

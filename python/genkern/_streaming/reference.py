@@ -1,6 +1,5 @@
 """Samples that are prepared once and queried many times."""
 
-import copy
 from typing import Any
 
 from sklearn.base import clone
@@ -8,7 +7,7 @@ from sklearn.base import clone
 from genkern._base.call import Call
 from genkern._base.divergence import Divergence, require_divergence
 from genkern._base.kernel import Kernel
-from genkern._base.pairwise import evaluate
+from genkern._base.pairwise import evaluate, users_call
 from genkern._base.parameters import Versioned
 from genkern._estimators.base import prepared
 from genkern._input.samples import Samples
@@ -40,9 +39,8 @@ class ReferenceSet(Versioned):
 
     def __init__(self, function: Kernel | Divergence, Y: Any) -> None:
         require_function(function)._guarantee()
-        len(Samples(Y, "Y"))  # refuses what is no collection before it is copied
         self._function: Kernel | Divergence = clone(function)
-        self._samples = prepared(self._function, copy.deepcopy(Y), "Y")
+        self._samples = prepared(self._function, Samples(Y, "Y").copy().data, "Y")
 
     def __len__(self) -> int:
         return len(self._samples)
@@ -52,15 +50,18 @@ class ReferenceSet(Versioned):
 
     def __call__(self, X: Any, *, out: Any = None) -> FloatArray:
         """``function(X, Y)``"""
-        call = Call(Samples(X), self._samples)
+        call = self._call(X)
         return evaluate(self._function, call, out)
 
     def nearest_neighbors(self, X: Any, n_neighbors: int = 5) -> Neighbors:
         """``nearest_neighbors(function, X, Y, n_neighbors)``, if the function is a divergence."""
         divergence = require_divergence(self._function, "function")
         count = check_count(n_neighbors, len(self))
-        matrix = LazyMatrix(divergence, Call(Samples(X), self._samples))
+        matrix = LazyMatrix(divergence, self._call(X))
         return warn_if_infinite(search(matrix, count)[0])
+
+    def _call(self, X: Any) -> Call:
+        return Call(users_call(self._function, X).x, self._samples)
 
     def __getstate__(self) -> dict[str, Any]:
         return {**super().__getstate__(), "_samples": self._samples.data}

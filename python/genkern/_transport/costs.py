@@ -6,29 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base.call import Call
+from genkern._input.columns import require_one_order, square
+from genkern._input.containers import columns_of, normalized
 from genkern._input.tables import as_floats
 
 
-def require_one_order(call: Call, *parameters: Any) -> None:
-    """Where a parameter refers to columns by position, aligning by name would favour one side."""
-    x, y = call.x.table(), call.y.table()
-    if x.aligned_with(y).columns != x.columns:
-        raise ValueError(
-            f"{x.name} and {y.name} have their columns in different orders, and here the order "
-            "matters; reindex one with the other's columns"
-        )
-    columns = y.columns or x.columns
-    for parameter in (one for one in parameters if hasattr(one, "loc")):
-        labels = tuple(getattr(parameter, "columns", parameter.index))
-        if columns and labels not in (columns, tuple(range(len(labels)))):
-            raise ValueError(
-                f"the samples have the columns {columns!r:.60}, but the cost or positions are "
-                f"labelled {labels!r:.60}; reindex the samples with those labels"
-            )
+def require_bin_order(call: Call, **parameters: Any) -> None:
+    """Bins have their places by position, or by the labels of a parameter."""
+    given = {name: value for name, value in parameters.items() if value is not None}
+    labels = (columns_of(normalized(value)) for value in given.values())
+    require_one_order(call.x, call.y, next(iter(given), "transport"), *labels, rows=True)
 
 
 def finite_array(name: str, value: Any, ndim: int) -> NDArray[np.float64]:
-    array = as_floats(value.toarray() if hasattr(value, "toarray") else value, name).astype(float)
+    array = as_floats(value, name).astype(float)
     if array.ndim != ndim or array.size == 0:
         kind = "list of numbers" if ndim == 1 else "matrix"
         raise ValueError(f"{name} must be a nonempty {kind}, but has shape {array.shape}")
@@ -40,9 +31,7 @@ def finite_array(name: str, value: Any, ndim: int) -> NDArray[np.float64]:
 
 def cost_matrix(value: Any) -> NDArray[np.float64]:
     """A square matrix, made exactly symmetric if it is so within rounding."""
-    if hasattr(value, "columns") and set(value.index) == set(value.columns):
-        value = value.loc[list(value.columns)]
-    cost = finite_array("cost", value, 2)
+    cost = finite_array("cost", square(normalized(value)), 2)
     if cost.shape[0] != cost.shape[1]:
         raise ValueError(f"cost must be square, a row for each bin, but has shape {cost.shape}")
     nearly = np.abs(cost - cost.T).max() <= 1e-12 * np.abs(cost).max()

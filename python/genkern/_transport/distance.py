@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base import checks
 from genkern._base.caching import remembered
 from genkern._base.call import Call
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
@@ -14,10 +13,11 @@ from genkern._base.rows import all_float32, n_columns, on_rows, rows_identity
 from genkern._base.traits import Traits
 from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
+from genkern._input.trees import is_named_tree, is_phylogeny, read_tree
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._transport import general_cost
-from genkern._transport.costs import cost_matrix, finite_array, require_one_order
+from genkern._transport.costs import cost_matrix, finite_array, require_bin_order
 
 
 class Transport(OnCounts, Divergence):
@@ -30,12 +30,14 @@ class Transport(OnCounts, Divergence):
     ----------
     positions : array of shape (n_bins,), optional
         Of the bins on a line, in any order; by default 0, 1, 2, ...
-    tree : array of shape (n_nodes,) or networkx tree, optional
-        The parent of each node, and -1 for the root; the bins are the first nodes. In a networkx
-        tree the bins are the nodes that a DataFrame's columns name, or else the nodes 0, 1, ...
+    tree : tree of scikit-bio, Biopython or networkx, or array of shape (n_nodes,), optional
+        The columns of a DataFrame name the tips of a phylogeny, or any nodes of a networkx tree.
+        They may come in any order, and the tree may have more. Without names, the columns are a
+        networkx tree's nodes 0, 1, ... An array holds the parent of each node, and -1 for the
+        root; the columns are then its first nodes.
     lengths : array of shape (n_nodes,) or attribute name, optional
-        Of the edge above each node, by default 1. For a networkx tree, an attribute of the edges,
-        by default "weight" or else 1.
+        With an array of parents, of the edge above each node, by default 1. Otherwise the name of
+        an attribute: by default a phylogeny's branch lengths, or networkx's "weight" or else 1.
     cost : array of shape (n_bins, n_bins), optional
         Of moving a unit from one bin to another. It needs POT.
     unit_mass : bool, default=True
@@ -75,16 +77,20 @@ class Transport(OnCounts, Divergence):
             raise ValueError("positions must lie on a line; for points in space pass a cost matrix")
         return [] if self.positions is None else _listed("positions", self.positions)
 
-    def _tree(self, bins: Any = ()) -> tuple[list[int], list[float]]:
-        if self.tree is None:
-            return [], []
-        if hasattr(self.tree, "is_directed"):
-            return _from_networkx(self.tree, self.lengths, list(bins))
-        parents = finite_array("tree", self.tree, 1)
-        if (parents != np.round(parents)).any() or np.abs(parents).max() > 2**53:
-            raise ValueError("tree must hold the number of each node's parent, and -1 for the root")
-        lengths = [] if self.lengths is None else _listed("lengths", self.lengths)
-        return parents.astype(np.int64).tolist(), lengths
+    def _flat(self) -> "Transport":
+        """With a phylogeny as arrays, since copying, pickling or comparing its nodes recurses."""
+        if not is_phylogeny(vars(self).get("tree")):
+            return self
+        return self._replace(tree=read_tree(self.tree, self.lengths), lengths=None)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return Divergence.__getstate__(self._flat())
+
+    def __sklearn_clone__(self) -> "Transport":
+        return Divergence.__sklearn_clone__(self._flat())
+
+    def _content(self) -> dict[str, Any]:
+        return Divergence._content(self._flat())
 
     def _guarantee(self) -> Guarantee:
         self._domain()
@@ -92,7 +98,8 @@ class Transport(OnCounts, Divergence):
         if len(given) > 1:
             raise ValueError(f"{' and '.join(given)} are alternatives; give only one")
         if self.tree is not None:
-            core.check_tree(*self._tree())
+            tree = read_tree(self.tree, self.lengths)
+            core.check_tree(tree.parents.tolist(), tree.lengths.tolist())
         elif self.lengths is not None:
             raise ValueError("lengths belongs to a tree; give tree too, or use positions")
         if self.cost is None:
@@ -113,8 +120,8 @@ class Transport(OnCounts, Divergence):
         )
 
     def _pairs(self, call: Call) -> Values:
-        if not hasattr(self.tree, "is_directed"):
-            require_one_order(call, self.cost, self.positions)
+        if not is_named_tree(self.tree):
+            require_bin_order(call, cost=self.cost, positions=self.positions)
         if self.cost is not None:
             return self._under_cost(call)
         x, y = call.x.table(), call.y.table()
@@ -126,7 +133,10 @@ class Transport(OnCounts, Divergence):
             ordered = (positions := self._positions()) == sorted(positions)
             n_bytes += 16 * (min(n_rows * width, 100 * stored) if ordered else n_rows * width)
         require_memory(n_bytes, f"transport among {width:,} bins", "drop the empty bins")
-        tree = self._tree(y.columns or x.columns or range(width))
+        tree: list[Any] = [[], []]
+        if self.tree is not None:
+            arrays = read_tree(self.tree, self.lengths).with_bins(y.columns or x.columns, width)
+            tree = [array.tolist() for array in arrays]
         return on_rows(call, core.transport, self._domain(), self._positions(), *tree)
 
     def _under_cost(self, call: Call) -> Values:
@@ -144,26 +154,3 @@ class Transport(OnCounts, Divergence):
 
 def _listed(name: str, values: Any) -> list[float]:
     return list(finite_array(name, values, 1).tolist())
-
-
-def _from_networkx(tree: Any, attribute: Any, bins: list[Any]) -> tuple[list[int], list[float]]:
-    import networkx
-
-    if len(tree) == 0 or tree.is_multigraph() or not networkx.is_tree(tree):
-        raise ValueError("tree must be a connected graph without cycles or parallel edges")
-    checks.instance("lengths", attribute or "", str, "the name of an attribute of the edges")
-    for name in bins:
-        if name not in tree:
-            raise ValueError(f"tree has no node for the column {name!r}; add it or drop the column")
-    if len(set(bins)) != len(bins):
-        raise ValueError("two columns name one node of tree; add them up")
-    number = {name: index for index, name in enumerate(dict.fromkeys([*bins, *tree]))}
-    parents, lengths = [-1] * len(number), [0.0] * len(number)
-    edges = tree.to_undirected(as_view=True)
-    for parent, child in networkx.bfs_edges(edges, next(iter(tree))):
-        data = edges[parent][child]
-        length = data.get("weight", 1) if attribute is None else data.get(attribute)
-        name = f"{attribute or 'weight'!r} of the edge {(parent, child)!r} of tree"
-        parents[number[child]] = number[parent]
-        lengths[number[child]] = checks.real(name, length, low=0)
-    return parents, lengths

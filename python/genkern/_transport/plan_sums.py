@@ -16,7 +16,7 @@ from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern._transport.costs import cost_matrix, finite_array, require_one_order
+from genkern._transport.costs import cost_matrix, finite_array, require_bin_order
 
 
 def _symmetric_cost(value: Any) -> NDArray[np.float64]:
@@ -51,7 +51,7 @@ class _PlanSum(LogKernel):
         return core.table_guarantee(*self._weights(), True)
 
     def _log_pairs(self, call: Call) -> Values:
-        require_one_order(call, getattr(self, "cost", None))
+        require_bin_order(call, cost=getattr(self, "cost", None))
         options = self._permanent, bool(self.normalize), float(self.max_steps)
         return on_rows(call, core.log_table_sum, core.Domain.measure, *self._weights(), *options)
 
@@ -181,7 +181,7 @@ class NorthWestKernel(OnCounts, LogKernel):
         return core.table_guarantee(_symmetric_cost(self.cost), checks.positive("t", self.t), False)
 
     def _log_pairs(self, call: Call) -> Values:
-        require_one_order(call, self.cost)
+        require_bin_order(call, cost=self.cost)
         orders = self._orders(n_columns(call))
         stored = call.x.table().values.size + call.y.table().values.size
         require_memory(32 * len(orders) * stored, "ordering the bins", "use fewer orders")

@@ -13,7 +13,8 @@ from genkern._base.pairwise import BOUNDS, Bounds, unlearnt
 from genkern._base.rows import checked_rows
 from genkern._base.traits import Traits
 from genkern._base.values import Values
-from genkern._input.columns import require_one_column_order
+from genkern._input.columns import given_labels, require_one_order, warn_if_stripped
+from genkern._input.containers import columns_of
 from genkern._input.identity import identify
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
@@ -58,10 +59,12 @@ class _SquaredMahalanobis(Divergence):
     def _pairs(self, call: Call) -> Values:
         factor = self._factor()
         checked_rows(call, core.Domain.vector)  # refuses NaN while its position is still the user's
-        names = getattr(self.covariance, "columns", None)
+        names = columns_of(self.covariance)
         if names is None:
-            require_one_column_order(call.x.data, call.y.data, "a covariance without names")
-        layout = Table(factor, "covariance", None if names is None else tuple(names))
+            require_one_order(call.x, call.y, "a covariance without names", rows=True)
+        elif given_labels(self.covariance):
+            warn_if_stripped(call.x, "covariance")
+        layout = Table(factor, "covariance", names)
 
         def dense(samples: Samples) -> FloatArray:
             rows = _dense(samples.table().aligned_with(layout))

@@ -13,7 +13,7 @@ from genkern._base.definiteness import Definiteness, Guarantee, guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
 from genkern._base.values import Values
-from genkern._input.columns import require_one_column_order
+from genkern._input.columns import require_one_order
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats
 from genkern._runtime.memory import require_memory
@@ -44,7 +44,7 @@ class InPython:
 
     def values(self, call: Call, key: object) -> Values:
         """`key` holds all that the function depends on."""
-        require_one_column_order(call.x.data, call.y.data, "a function")
+        require_one_order(call.x, call.y, "a function")
 
         def make() -> Values:
             matrix = self._matched(call) if call.matched else self._all(call)
@@ -55,7 +55,7 @@ class InPython:
                     f"{i if call.matched else j}; it must return finite numbers"
                 )
             sides = call.x, call.y
-            float32 = all(getattr(side.data, "dtype", None) == np.float32 for side in sides)
+            float32 = all(side.float32 for side in sides)
             return Values(core.stored(matrix), float32)
 
         return remembered(call, make, lambda: (key, call.x, call.y), symmetric=False)
@@ -100,9 +100,7 @@ class InPython:
         if 0 in shape:
             return np.empty(shape)
         result = self.function(x.data, y.data)
-        matrix = as_floats(
-            result.toarray() if hasattr(result, "toarray") else result, f"the result of {self.name}"
-        )
+        matrix = as_floats(result, f"the result of {self.name}")
         if matrix.shape != shape:
             raise ValueError(f"{self.name} must return shape {shape}, but returned {matrix.shape}")
         return matrix

@@ -1,14 +1,10 @@
 """Kernels and divergences on a function or on a field of each sample."""
 
-from numbers import Integral
 from typing import Any, TypeVar
 
-import numpy as np
-from scipy import sparse
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
-from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base.call import Call
@@ -16,6 +12,8 @@ from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.traits import Traits
+from genkern._input.columns import check_series, in_order_of, require_one_order
+from genkern._input.fields import field_of, goes_by_position
 from genkern._input.identity import Same, identify
 from genkern._input.samples import Samples
 from genkern.algebra._wrappers import KernelWrapper, Wrapper
@@ -36,6 +34,9 @@ class _Mapped(_OnInput):
 
     def _inner(self, call: Call) -> Call:
         key = "mapped", Same(self.transform)
+        # The transform may drop the labels, and with them all trace of a difference.
+        check_series(call.x, call.y, "transform")
+        call = call.between(in_order_of(call.x, call.y.columns), call.y)
         return call.mapped(lambda side: side.derived(key, lambda: self._apply(side)))
 
     def _guarantee(self) -> Guarantee:
@@ -99,42 +100,11 @@ class _OnField(_OnInput):
         self.field = field
 
     def _inner(self, call: Call) -> Call:
-        key = "field", identify(self.field, data=True), self.kernel._traits().rows
-        return call.mapped(lambda side: side.derived(key, lambda: self._apply(side)))
-
-    def _apply(self, samples: Samples) -> Samples:
-        column = self._column(samples) if len(samples) else []
-        if self.kernel._traits().rows and getattr(column, "ndim", 1) == 1 and len(column):
-            column = _stack(list(column))
-        return Samples(column, f"{samples.name}[{self.field!r}]")
-
-    def _column(self, samples: Samples) -> Any:
-        data, field = samples.data, self.field
-        if isinstance(data, np.ndarray) and data.dtype.names:
-            data = [dict(zip(data.dtype.names, record, strict=True)) for record in data]
-        if getattr(data, "ndim", 1) != 2:
-            return [self._item(record, i, samples.name) for i, record in enumerate(data)]
-        try:
-            if sparse.issparse(data):
-                return samples.table().values[:, [field] if isinstance(field, Integral) else field]
-            if hasattr(data, "columns") and not isinstance(field, slice):
-                return data[field]
-            return _safe_indexing(data, field, axis=1)
-        except (KeyError, IndexError, ValueError) as error:
-            remedy = "check its columns"
-            if not hasattr(data, "columns"):
-                remedy = "if an estimator dropped its names, use positions or GramTransformer"
-            raise ValueError(f"{samples.name} has no field {field!r}; {remedy}") from error
-
-    def _item(self, record: Any, index: int, name: str) -> Any:
-        try:
-            if isinstance(self.field, list):
-                return [record[key] for key in self.field]
-            return record[self.field]
-        except (KeyError, IndexError, TypeError) as error:
-            raise ValueError(
-                f"sample {index} of {name} has no field {self.field!r}; add it"
-            ) from error
+        if goes_by_position(call.x, self.field) or goes_by_position(call.y, self.field):
+            require_one_order(call.x, call.y, f"the field {self.field!r}")
+        rows = self.kernel._traits().rows
+        key = "field", identify(self.field, data=True), rows
+        return call.mapped(lambda side: side.derived(key, lambda: field_of(side, self.field, rows)))
 
 
 class DivergenceOnField(_OnField, Divergence):
@@ -150,7 +120,8 @@ class OnField(_OnField, KernelWrapper):
         With a divergence the result is a divergence too, of the type `algebra.DivergenceOnField`.
     field : key, position, or list or slice of them
         A column of a DataFrame, a matrix or a structured array, or an item of each dict or tuple
-        in a list. A list or slice picks several columns as one row.
+        in a list. A list or slice picks several columns as one row. In a frame, whole numbers are
+        positions, unless some of its columns are named by whole numbers.
 
     Examples
     --------
@@ -174,10 +145,3 @@ def _needs_fit(transform: Any) -> bool:
     except NotFittedError:
         return True
     return False
-
-
-def _stack(cells: list[Any]) -> Any:
-    """Each cell as a row: a number, a vector or a sparse row."""
-    if all(map(sparse.issparse, cells)):
-        return sparse.vstack([cell.reshape((1, -1)) for cell in cells])
-    return [[cell] if np.ndim(cell) == 0 else cell for cell in cells]

@@ -3,9 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-from scipy import sparse
-
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
@@ -14,7 +11,7 @@ from genkern._base.kernel import Kernel
 from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, part_derivative, tunables
 from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values, outer_sum
-from genkern._input.columns import require_one_column_order
+from genkern._input.columns import given_labels, one_sample, require_one_order, warn_if_stripped
 from genkern._input.samples import Samples
 
 
@@ -115,14 +112,7 @@ class Centered(Kernel):
         return require_divergence(self.divergence)._guarantee().centered()
 
     def _origin(self) -> Samples:
-        point = self.point
-        if hasattr(point, "to_frame"):
-            point = point.to_frame().T
-        elif sparse.issparse(point):
-            point = self.point.reshape((-1, self.point.shape[-1]))
-        elif not (hasattr(point, "columns") or (self._traits().rows and np.ndim(point) == 2)):
-            point = [point]
-        origin = Samples(point, "point")
+        origin = one_sample(self.point, "point", rows=self._traits().rows)
         if len(origin) != 1:
             raise ValueError(f"point must be one sample, but has {len(origin)} rows")
         return origin
@@ -132,8 +122,10 @@ class Centered(Kernel):
             return pairs(call.between(x, y, matched=False)).listed(call)
 
         origin = self._origin()
-        if not hasattr(origin.data, "columns"):
-            require_one_column_order(call.x.data, call.y.data, "a point without names")
+        if origin.columns is None:
+            require_one_order(call.x, call.y, "a point without names", rows=self._traits().rows)
+        elif given_labels(origin.data):
+            warn_if_stripped(call.x, "point")
         legs = outer_sum(call, between(call.x, origin), between(origin, call.y))
         return (legs + pairs(call).affine(-1, -between(origin, origin)[0])) * 0.5
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from genkern._input.columns import check_row_order, floats_like
 from genkern._input.tables import as_floats
 from genkern.models._base import Matrix, prior_over
 
 
-def _histograms(values: Any, name: str) -> Matrix:
-    array = np.asarray(
-        as_floats(values.toarray() if hasattr(values, "toarray") else values, name), np.float64
-    )
+def _histograms(values: Any, name: str, like: Any = None) -> Matrix:
+    """With labelled bins in the order of those of `like`, which is p."""
+    array = np.asarray(floats_like(values, name, like, "p"), np.float64)
     if array.ndim == 0 or not (np.isfinite(array) & (array >= 0)).all():
         raise ValueError(f"{name} must hold finite, nonnegative counts along its last axis")
     totals = array.sum(axis=-1, keepdims=True)
@@ -23,7 +23,7 @@ def _histograms(values: Any, name: str) -> Matrix:
 
 
 def _pair(p: Any, q: Any) -> tuple[Matrix, Matrix]:
-    first, second = _histograms(p, "p"), _histograms(q, "q")
+    first, second = _histograms(p, "p"), _histograms(q, "q", p)
     if first.shape[-1] != second.shape[-1]:
         raise ValueError(
             f"p has {first.shape[-1]} bins and q has {second.shape[-1]}; they must agree"
@@ -87,7 +87,7 @@ def log_map(p: Any, q: Any) -> Matrix:
 
 def exp_map(p: Any, v: Any) -> Matrix:
     """Where the geodesic from `p` with velocity `v` is at time 1; the inverse of `log_map`."""
-    start, velocity = _histograms(p, "p"), as_floats(v, "v")
+    start, velocity = _histograms(p, "p"), floats_like(v, "v", p, "p")
     sizes = np.abs(velocity).sum(axis=-1)
     if (
         velocity.shape[-1:] != start.shape[-1:]
@@ -105,6 +105,7 @@ def frechet_mean(X: Any, weights: Any = None) -> Matrix:
     rows = _histograms(X, "X")
     if rows.ndim != 2 or len(rows) == 0:
         raise ValueError(f"X must have a row for each histogram, but has shape {rows.shape}")
+    check_row_order(weights, "weights", X)
     shares, roots = prior_over(rows, weights, "weights"), np.sqrt(rows)
     mean = shares @ roots
     for _ in range(1000):

@@ -1,5 +1,7 @@
 """Vector autoregression."""
 
+from genkern._input.ragged import check_not_one_recording, read_series
+from genkern._input.columns import square
 from typing import Any
 
 import numpy as np
@@ -23,7 +25,7 @@ def lagged(series: Matrix, order: int) -> Matrix:
 
 
 def read_lagged(samples: Samples, order: int, dimension: int | None = None) -> list[Matrix]:
-    frames = read_frames(samples, dimension)
+    frames = read_series(samples, dimension)
     if (frames.lengths <= order).any():
         short = int(np.argmax(frames.lengths <= order))
         raise ValueError(
@@ -37,7 +39,7 @@ def read_lagged(samples: Samples, order: int, dimension: int | None = None) -> l
 class VectorAutoregression(Model):
     """``x[t] = intercept + sum(coefficients[j] @ x[t - 1 - j]) + noise``, by least squares.
 
-    Samples are arrays with a row for each step.
+    X is a list of series, and each series is an array or a DataFrame with a row for each step.
 
     Parameters
     ----------
@@ -61,13 +63,14 @@ class VectorAutoregression(Model):
         cls, intercept: Any, coefficients: Any, covariance: Any
     ) -> "VectorAutoregression":
         """For a scalar series, numbers and a flat list of coefficients will do."""
-        noise = Gaussian.from_parameters(intercept, np.atleast_2d(covariance))
-        d, flat = len(noise.mean_), parameter(np.ravel(coefficients), "coefficients", 1)
+        noise = Gaussian.from_parameters(intercept, np.atleast_2d(square(covariance)))
+        d, flat = len(noise.mean_), parameter(np.ravel(square(coefficients)), "coefficients", 1)
         if d > 1 and np.shape(coefficients)[-2:] != (d, d):
             raise ValueError(
                 f"coefficients must be {d} x {d} matrices, got shape {np.shape(coefficients)}"
             )
         model = cls(len(flat) // d**2)
+        model._take_labels(intercept=intercept, coefficients=coefficients, covariance=covariance)
         model.intercept_, model.coefficients_, model.covariance_ = (
             noise.mean_,
             flat.reshape(-1, d, d),
@@ -81,9 +84,11 @@ class VectorAutoregression(Model):
             checks.integer("order", self.order, low=1),
             checks.real("ridge", self.ridge, low=0),
         )
-        if not (parts := read_lagged(as_samples(X), order)):
+        samples = as_samples(X)
+        check_not_one_recording(samples)
+        if not (parts := read_lagged(samples, order)):
             raise ValueError("X has 0 samples; give at least one series")
-        self._remember_columns(X)
+        self._column_names = samples.columns
         rows = np.vstack(parts)
         d, centre = rows.shape[1] // (order + 1), rows.mean(axis=0)
         past, present = np.hsplit(rows - centre, [order * d])
@@ -112,10 +117,12 @@ class VectorAutoregression(Model):
     def score_samples(self, X: Any) -> Matrix:
         """The log-likelihood of each series, given its first `order` steps."""
         noise, (order, d, _) = self._noise(), self.coefficients_.shape
-        self._check_columns(as_samples(X).data)
+        samples = as_samples(X)
+        check_not_one_recording(samples, d)
+        self._check_columns(samples.columns)
         filtering = np.vstack([*-self.coefficients_.transpose(0, 2, 1), np.eye(d)])
         return noise.score_samples(
-            [rows @ filtering for rows in read_lagged(as_samples(X), order, d)]
+            [rows @ filtering for rows in read_lagged(samples, order, d)]
         )
 
     def _law(self, length: int) -> tuple[Matrix, Matrix]:

@@ -9,7 +9,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base.parameters import Versioned
-from genkern._input.columns import RemembersColumns
+from genkern._input.columns import RemembersColumns, are_names, require_one_order, warn_if_stripped
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
 
@@ -85,16 +85,12 @@ def ask(model: Any, method: str, samples: Samples) -> Matrix:
     return values
 
 
-def is_float32(samples: Samples) -> bool:
-    """Whether the samples are float32, as one matrix or as a list of arrays."""
-    whole = len(getattr(samples.data, "shape", ())) > 1 or np.isscalar(next(iter(samples.data), 0))
-    arrays = (
-        [samples.data] if whole else [getattr(item, "points", item) for item in samples.items()]
-    )
-    dtypes = [
-        list(a.dtypes) if hasattr(a, "columns") else [getattr(a, "dtype", None)] for a in arrays
-    ]
-    return all(dtype == np.float32 for group in dtypes for dtype in group)
+def check_order(model: Any, x: Samples, y: Samples) -> None:
+    """For a kernel on a model or a list of them. One with labels checks the samples' itself."""
+    require_one_order(x, y, "the model")
+    models = model if isinstance(model, list | tuple) else [model]
+    if any(isinstance(one, Model) and are_names(one._column_names) for one in models):
+        warn_if_stripped(x, "the model")
 
 
 def prior_over(models: Any, prior: Any, name: str = "prior") -> Matrix:

@@ -6,7 +6,8 @@ import numpy as np
 from sklearn.base import clone
 
 from genkern._input.alphabet import Alphabet, learn_alphabet
-from genkern._input.ragged import Ragged, offsets_of
+from genkern._input.columns import check_series, require_letters
+from genkern._input.ragged import Ragged, check_not_one_recording, offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -96,12 +97,18 @@ class CategoricalHMM(HiddenMarkovModel):
             alphabet=list(range(rows.shape[1])) if alphabet is None else alphabet, **options
         )
         model.alphabet_ = model.alphabet
+        require_letters(emission, "emission", Alphabet.of(model.alphabet).letters)
         return model._with_parameters(start, transition, [rows])
 
     def _read(self, samples: Samples) -> Ragged:
+        self._check_columns(samples.columns if samples.is_table else None)
+        check_series(samples, samples, "the model")
         return Alphabet.of(self.alphabet_).read(samples, self.handle_unknown)
 
     def _read_for_training(self, samples: Samples) -> Ragged:
+        if samples.shape[1:] == (1,) and not samples.is_table:
+            check_not_one_recording(samples)
+        self._column_names = samples.columns if samples.is_table else None
         self.alphabet_: Any = learn_alphabet(samples) if self.alphabet is None else self.alphabet
         return self._read(samples)
 

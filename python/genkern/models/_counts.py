@@ -43,6 +43,7 @@ class Bernoulli(_Independent):
     def from_parameters(cls, p: Any) -> "Bernoulli":
         """`p` is the probability of a 1, for each column."""
         model = cls()
+        model._take_labels(p=p)
         model.p_ = vector(p, "p", 0, 1)
         return model
 
@@ -96,6 +97,7 @@ class Poisson(_Independent):
     @classmethod
     def from_parameters(cls, rate: Any) -> "Poisson":
         model = cls()
+        model._take_labels(rate=rate)
         model.rate_ = vector(rate, "rate", 0)
         return model
 
@@ -145,6 +147,7 @@ class Geometric(_Independent):
     @classmethod
     def from_parameters(cls, p: Any) -> "Geometric":
         model = cls()
+        model._take_labels(p=p)
         model.p_ = vector(p, "p", 0, 1, above=True)
         return model
 

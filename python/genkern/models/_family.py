@@ -1,5 +1,7 @@
 """The interface of the exponential families."""
 
+from genkern._input.point_sets import observed_columns
+from genkern._input.tables import as_floats
 from abc import ABCMeta, abstractmethod
 from typing import Any, ClassVar, TypeVar
 
@@ -91,14 +93,15 @@ class ExponentialFamily(Model, metaclass=ABCMeta):
 
     def _training_sets(self, samples: Samples) -> Sets:
         sets = read_observations(samples)
-        self._remember_columns(samples.data)
+        self._column_names = observed_columns(samples)
         self._check_support(sets)
         return sets
 
     def _sets(self, X: Any) -> Sets:
         check_is_fitted(self)
-        self._check_columns(as_samples(X).data)
-        sets = read_observations(as_samples(X), self._dimension)
+        samples = as_samples(X)
+        self._check_columns(observed_columns(samples, self._dimension))
+        sets = read_observations(samples, self._dimension)
         self._check_support(sets)
         return sets
 
@@ -200,7 +203,7 @@ def vector(
     values: Any, name: str, low: float, high: float = np.inf, *, above: bool = False
 ) -> Matrix:
     """A parameter with an entry for each dimension."""
-    array = parameter(np.atleast_1d(values), name, 1)
+    array = parameter(np.atleast_1d(as_floats(values, name)), name, 1)
     if (array <= low if above else array < low).any() or (array > high).any():
         limit = "" if high == np.inf else f" and at most {high}"
         raise ValueError(

@@ -1,5 +1,6 @@
 """Other libraries' fitted models, as ours."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,9 @@ def adopt(model: Any) -> Any:
             raise ValueError(
                 "a scikit-learn mixture must be fitted first; or use gk.models.GaussianMixture"
             )
-        return GaussianMixture.from_parameters(model.weights_, model.means_, variances_of(model))
+        ours = GaussianMixture.from_parameters(model.weights_, model.means_, variances_of(model))
+        ours._column_names = tuple(getattr(model, "feature_names_in_", ())) or None
+        return ours
     kinds = {
         kind.__name__ for kind in type(model).__mro__ if kind.__module__.startswith("hmmlearn")
     }
@@ -28,14 +31,18 @@ def adopt(model: Any) -> Any:
             f"hmmlearn's {type(model).__name__} has no counterpart here; "
             "use its CategoricalHMM or GaussianHMM"
         )
-    if not hasattr(model, "transmat_"):
+    emissions = ["emissionprob_"] if "CategoricalHMM" in kinds else ["means_", "_covars_"]
+    if not vars(model).keys() >= {"startprob_", "transmat_", *emissions}:
         raise ValueError(
-            "an hmmlearn model must be fitted first; only gk.models are fitted for you"
+            "an hmmlearn model must be fitted first, or have all its parameters set; only "
+            "gk.models are fitted for you"
         )
     chain = model.startprob_, model.transmat_
     if "CategoricalHMM" in kinds:
         return CategoricalHMM.from_parameters(*chain, model.emissionprob_)
     n_states, d = np.shape(model.means_)
+    model = copy.copy(model)
+    model.n_features = d  # which covars_ needs, and only hmmlearn's own methods set
     # A fitted spherical model reports each of its matrices d times.
     covariances = np.reshape(model.covars_, (n_states, -1, d, d))[:, 0]
     if model.covariance_type in ("diag", "spherical"):

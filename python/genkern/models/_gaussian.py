@@ -61,7 +61,9 @@ class Gaussian(ExponentialFamily):
             raise ValueError(f"variances has shape {spread.shape}, for a mean of {len(centre)}")
         if is_singular(spread):
             raise ValueError("variances is singular or not positive; it must be positive definite")
-        return cls(_TYPES[ndim])._with(centre, spread if ndim else np.repeat(spread, len(centre)))
+        model = cls(_TYPES[ndim])
+        model._take_labels(mean=mean, variances=variances)
+        return model._with(centre, spread if ndim else np.repeat(spread, len(centre)))
 
     def _with(self, mean: Matrix, variances: Matrix) -> "Gaussian":
         if is_singular(variances):

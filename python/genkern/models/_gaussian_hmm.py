@@ -1,5 +1,7 @@
 """A hidden Markov model that emits frames of real numbers."""
 
+from genkern._input.containers import is_frame
+from genkern._input.ragged import check_not_one_recording, read_series
 from typing import Any
 
 import numpy as np
@@ -16,6 +18,9 @@ from genkern.models._hmm import HiddenMarkovModel
 
 class GaussianHMM(HiddenMarkovModel):
     """A hidden Markov model over arrays with a row for each frame.
+
+    X is a list of recordings, so one recording is ``[recording]``. An array of three dimensions is
+    read as (recordings, frames, channels), and one of two as (recordings, frames) with one channel.
 
     Parameters
     ----------
@@ -72,15 +77,18 @@ class GaussianHMM(HiddenMarkovModel):
         emissions = component_parameters(means, variances)
         model = cls(covariance_type="full" if emissions[1].ndim == 3 else "diag", **options)
         model.means_, model.variances_ = emissions
+        model._take_labels(**component_labels(means, variances))
         return model._with_parameters(start, transition, emissions)
 
     def _read(self, samples: Samples) -> Ragged:
-        self._check_columns(samples.data)
-        return read_frames(samples, self.means_.shape[1])
+        check_not_one_recording(samples, self.means_.shape[1])
+        self._check_columns(samples.columns)
+        return read_series(samples, self.means_.shape[1])
 
     def _read_for_training(self, samples: Samples) -> Ragged:
-        self._remember_columns(samples.data)
-        return read_frames(samples)
+        check_not_one_recording(samples)
+        self._column_names = samples.columns
+        return read_series(samples)
 
     def _is_full(self) -> bool:
         return checks.option("covariance_type", self.covariance_type, ("diag", "full")) == "full"
@@ -134,6 +142,12 @@ def column_variances(points: Matrix) -> Matrix:
     reach = np.where(high > low, 2 * (high - low), np.inf)
     variances: Matrix = (np.clip(points, low - reach, high + reach) - low).var(axis=0)
     return np.where(variances > 0, variances, 1.0)
+
+
+def component_labels(means: Any, variances: Any) -> dict[str, Any]:
+    """The tables among them. The labels of a flat parameter name components, not columns."""
+    given = {"means": means, "variances": variances}
+    return {name: value for name, value in given.items() if is_frame(value)}
 
 
 def component_parameters(means: Any, variances: Any) -> list[Matrix]:

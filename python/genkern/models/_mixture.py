@@ -1,5 +1,7 @@
 """Gaussian mixtures."""
 
+from genkern._input.point_sets import observed_columns
+from genkern.models._gaussian_hmm import component_labels
 from typing import Any
 
 import numpy as np
@@ -76,6 +78,7 @@ class GaussianMixture(Model):
                     f"the variances of component {k} are not symmetric positive definite"
                 )
         model = cls(len(shares), "full" if spreads.ndim == 3 else "diag")
+        model._take_labels(**component_labels(means, variances))
         model.weights_, model.means_, model.variances_ = shares / shares.sum(), centres, spreads
         return model
 
@@ -85,9 +88,10 @@ class GaussianMixture(Model):
         It takes no weights, so whole weights become copies, up to a million. Other weights are
         rounded to shares of 10,000 points or more, which can drop a very light point.
         """
-        sets = read_observations(as_samples(X))
+        samples = as_samples(X)
+        sets = read_observations(samples)
         points, weights = sets.frames.values, sets.weights
-        self._remember_columns(X)
+        self._column_names = observed_columns(samples)
         if not weights.any():
             raise ValueError("X has 0 samples with an observation; give at least one")
         n_components = checks.integer("n_components", self.n_components, low=1)
@@ -124,8 +128,9 @@ class GaussianMixture(Model):
 
     def _sets(self, X: Any) -> Sets:
         check_is_fitted(self)
-        self._check_columns(as_samples(X).data)
-        return read_observations(as_samples(X), self.means_.shape[1])
+        samples, d = as_samples(X), self.means_.shape[1]
+        self._check_columns(observed_columns(samples, d))
+        return read_observations(samples, d)
 
     def _lengths(self, samples: Samples) -> NDArray[Any]:
         return self._sets(samples).masses()

@@ -11,7 +11,9 @@ from sklearn.utils.validation import check_is_fitted
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.rows import checked_rows
-from genkern._input.point_sets import holds_sets, read_observations, read_sets
+from genkern._input.columns import require_letters
+from genkern._input.containers import Names, columns_of, refuse_known_layout
+from genkern._input.point_sets import holds_sets, observed_columns, read_observations, read_sets
 from genkern._input.ragged import as_samples
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
@@ -41,13 +43,18 @@ class OverCategories(CumulantFamily):
     def _dimension(self) -> int:
         return len(self.p_)
 
+    def _columns_of(self, samples: Samples) -> Names:
+        return observed_columns(samples) if self._takes_rows else samples.columns
+
     def _fitted_counts(self, X: Any) -> Any:
         check_is_fitted(self)
-        self._check_columns(as_samples(X).data)
-        counts = self._counts(as_samples(X), len(self.p_))
+        samples = as_samples(X)
+        self._check_columns(self._columns_of(samples))
+        counts = self._counts(samples, len(self.p_))
         if counts.shape[1] != len(self.p_) and counts.shape[0]:
             raise ValueError(
-                f"{as_samples(X).name} has {counts.shape[1]} columns, not {len(self.p_)}"
+                f"{samples.name} has {counts.shape[1]} columns, not {len(self.p_)}; give it one "
+                "for each category"
             )
         return counts if counts.shape[0] else sparse.csr_array((0, len(self.p_)))
 
@@ -66,7 +73,7 @@ class OverCategories(CumulantFamily):
         """``log(p / p[-1])``, without the last category."""
         if self.p_[-1] == 0:
             raise ValueError(
-                "the last category has probability 0, so theta is undefined; smooth it"
+                "the last category has probability 0, so theta is undefined; fit with a pseudocount"
             )
         return np.asarray(special.xlogy(1, self.p_[:-1] / self.p_[-1]))
 
@@ -107,8 +114,9 @@ class OverCategories(CumulantFamily):
 
     def fit(self: _Self, X: Any, y: Any = None) -> _Self:
         """Maximum likelihood on all the counts together, after adding `pseudocount` to each."""
-        totals = self._counts(as_samples(X), None).sum(axis=0)
-        self._remember_columns(X)
+        samples = as_samples(X)
+        totals = self._counts(samples, None).sum(axis=0)
+        self._column_names = self._columns_of(samples)
         if len(totals) == 0 or totals.sum() + self.pseudocount == 0:
             raise ValueError("X has 0 samples with a count; give at least one")
         return self._estimate((totals.sum(), totals))
@@ -121,7 +129,9 @@ class OverCategories(CumulantFamily):
         """``counts - total * p``: the gradient in the softmax logits of all the categories."""
         counts = self._fitted_counts(X)
         require_memory(
-            32 * counts.shape[0] * counts.shape[1], "the dense scores", "use center=False"
+            32 * counts.shape[0] * counts.shape[1],
+            "the dense scores",
+            "use FisherVectors with center=False",
         )
         return np.asarray(counts.toarray() - np.outer(counts.sum(axis=1), self.p_))
 
@@ -151,7 +161,9 @@ class Multinomial(OverCategories):
 
     @classmethod
     def from_parameters(cls, p: Any, n_trials: int = 1) -> "Multinomial":
-        return cls(checks.integer("n_trials", n_trials, low=1))._with_p(p)
+        model = cls(checks.integer("n_trials", n_trials, low=1))
+        model._take_labels(p=p)
+        return model._with_p(p)
 
     @property
     def _trials(self) -> int:
@@ -159,6 +171,8 @@ class Multinomial(OverCategories):
 
     def _counts(self, samples: Samples, n_categories: int | None) -> Any:
         if holds_sets(samples):
+            if n_categories != 2:  # else the pairs may well be counts of two categories
+                refuse_known_layout(samples.data, samples.name)
             sets = read_sets(samples, n_categories)
             require_support(sets, sets.frames.values >= 0, "nonnegative")
             return sparse.csr_array(sets.sums(sets.frames.values))
@@ -198,6 +212,8 @@ class Categorical(OverCategories):
 
     @classmethod
     def from_parameters(cls, p: Any) -> "Categorical":
+        if all(isinstance(label, int) for label in columns_of(p) or ()):
+            require_letters(p, "p", range(np.size(p)))
         return cls(np.size(p))._with_p(p)
 
     def _shared_by_classes(self, samples: Samples) -> "Categorical":

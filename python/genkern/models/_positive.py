@@ -28,6 +28,7 @@ class Gamma(CumulantFamily):
     @classmethod
     def from_parameters(cls, shape: Any, rate: Any) -> "Gamma":
         model = cls()
+        model._take_labels(shape=shape, rate=rate)
         both = np.broadcast_arrays(
             vector(shape, "shape", 0, above=True), vector(rate, "rate", 0, above=True)
         )
@@ -100,6 +101,7 @@ class Dirichlet(CumulantFamily):
     @classmethod
     def from_parameters(cls, concentration: Any) -> "Dirichlet":
         model = cls()
+        model._take_labels(concentration=concentration)
         model.concentration_ = vector(concentration, "concentration", 0, above=True)
         return model
 

@@ -1,5 +1,6 @@
 """Conjugate priors."""
 
+from genkern._input.containers import Names, columns_of
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,9 @@ class DirichletPrior(Parameters):
     def __init__(self, concentration: Any = 1.0) -> None:
         self.concentration = concentration
 
+    def _labels(self) -> list[Names]:
+        return [columns_of(self.concentration)]
+
     def _concentration(self, n_columns: int) -> Matrix:
         values = vector(self.concentration, "concentration", 0, above=True)
         return _for_dimension(values, "concentration", n_columns)
@@ -37,6 +41,9 @@ class NormalPrior(Parameters):
         self.mean = mean
         self.variance = variance
         self.noise_variance = noise_variance
+
+    def _labels(self) -> list[Names]:
+        return [columns_of(self.mean)]
 
     def _own_dimension(self) -> int:
         """For samples that are all empty."""
@@ -71,6 +78,9 @@ class NormalInverseWishartPrior(Parameters):
         self.kappa = kappa
         self.nu = nu
         self.scale = scale
+
+    def _labels(self) -> list[Names]:
+        return [columns_of(self.mean), columns_of(self.scale)]
 
     def _own_dimension(self) -> int:
         return max(int(np.size(self.mean)), len(np.atleast_1d(self.scale)))

@@ -46,7 +46,7 @@ def simplex(
     if len(start) != 1:
         raise ValueError(f"center must be one histogram, got {len(start)}")
     ends = np.vstack([np.eye(3), 1 - np.eye(3)]) if geodesics_to is None else geodesics_to
-    ends = _three_bins(ends, "geodesics_to") if np.size(ends) else []
+    ends = _three_bins(ends, "geodesics_to", center) if np.size(ends) else []
     if isinstance(labels, str) or len(labels) != 3:
         raise ValueError(f"labels must name the three bins, got {labels!r}")
     steps = range(_STEPS + 1)
@@ -77,8 +77,8 @@ def simplex(
     return ax
 
 
-def _three_bins(counts: Any, name: str) -> Matrix:
-    rows = np.atleast_2d(_histograms(counts, name))
+def _three_bins(counts: Any, name: str, like: Any = None) -> Matrix:
+    rows = np.atleast_2d(_histograms(counts, name, like))
     if rows.shape[1:] != (3,):
         raise ValueError(f"{name} must have three bins, but has shape {np.shape(counts)}")
     return rows
