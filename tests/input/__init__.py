@@ -1,0 +1,1 @@
+"""Every way in which users hold their data."""
