@@ -51,6 +51,10 @@ def scattered(size: int, bins: int = 20_000, filled: int = 50) -> Any:
     return sparse.csr_array((np.ones(len(columns)), places), shape=(size, bins))
 
 
+def with_a_full_row(bins: int) -> Any:
+    return sparse.vstack([scattered(1500, bins), sparse.csr_array(dense(1, bins))], format="csr")
+
+
 def symbols(size: int, length: int, letters: int = 4) -> list[Any]:
     return list(_rng().integers(letters, size=(size, length)))
 
@@ -117,6 +121,9 @@ _ROWS: list[tuple[str, str, int, int, int, Callable[[int], Run]]] = [
     ("sparse histograms", "columns", 10**8, 0, 0, _on(KERNEL, partial(scattered, 2000))),
     ("sparse histograms", "nonzeros a row", 200, 1, 1,
      _on(KERNEL, lambda n: scattered(500, 100 * n, n))),
+    ("sparse histograms, one full row", "columns", 20_000, 1, 1, _on(JS, with_a_full_row)),
+    ("sparse Kullback-Leibler, one full row", "columns", 20_000, 1, 1,
+     _on(gd.KullbackLeibler(), with_a_full_row)),
     ("vectors", "samples", 500, 2, 2, _on(gk.GaussianKernel(), dense)),
     ("vectors", "dimension", 1000, 1, 1, _on(gk.GaussianKernel(), partial(dense, 300))),
     ("Gaussians", "samples", 200, 2, 2, _on(PRODUCT, gaussians)),

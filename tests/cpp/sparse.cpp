@@ -9,6 +9,31 @@
 using namespace genkern;
 using Compressed = Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor, Index>>;
 
+/// Counts the pairs that are merged bin by bin.
+struct CountingRule : detail::TermRule<detail::SparseJensenShannonTerm> {
+  static inline int merged = 0;
+
+  double exact(const Side& x, Index i, const Side& y, Index j, Worker& worker) const {
+    ++merged;
+    return TermRule::exact(x, i, y, j, worker);
+  }
+};
+
+/// Two long rows that do not meet, and two short ones.
+int merged_among_long_rows() {
+  detail::Compressed rows;
+  rows.cols = 400000;
+  for (const auto& [first, step] : {std::pair{1, 2}, {0, 2}, {0, 9973}, {5, 9973}}) {
+    for (Index bin = first; bin < rows.cols; bin += step) rows.add(bin, 1);
+    rows.end_row();
+  }
+  const Request request{{1}};
+  const auto x = std::make_shared<detail::Rows>(
+      detail::sparse_matrix(rows), detail::Domain::histogram, 0, "X", request.execution);
+  detail::values_of(detail::sparse_pairs(CountingRule{}, x, x, request), request);
+  return CountingRule::merged;
+}
+
 int main() {
   const Eigen::MatrixXd X{{1, 0, 3}, {0, 0, 0}, {4, 5, 0}, {0, 2, 7}};
   const auto is_like = [](const Eigen::MatrixXd& dense, const auto& sparse) {
@@ -54,6 +79,8 @@ int main() {
   EXPECT(gram(JensenShannon{}, stored.topRows(5), stored).isApprox(expected, 1e-12));
   EXPECT(gram(JensenShannon{}, stored).topRows(5).isApprox(expected, 1e-12));
   EXPECT(gram(LinearKernel{}, Eigen::SparseMatrix<double>(2, 3)).isZero(0));
+
+  EXPECT(merged_among_long_rows() == 4);  // the diagonal
 
   const std::vector<std::vector<double>> none;
   EXPECT(gram(LinearKernel{}, none, X).cols() == 4);

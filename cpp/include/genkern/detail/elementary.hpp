@@ -92,11 +92,11 @@ GENKERN_INLINE Numeric<V> log1p(V x) {
   return log(rounded) + (((rounded > 0) & (rounded < 4)) ? lost : V{});
 }
 
-/// log(1 + low / high) for 0 <= low <= high, in one division; 0 if both are 0.
+/// log(1 + low / high) for 0 <= low <= high, in one division; finite if both are 0.
 template <class V>
 GENKERN_INLINE V log1p_ratio(V low, V high) {
   const auto near_two = low > high * splat<V>(0.41421356237309503);
-  const V z = (near_two ? low - high : low) / nonzero(low + 2 * high + (near_two ? high : V{}));
+  const V z = fraction_of(near_two ? low - high : low, low + 2 * high + (near_two ? high : V{}));
   return (z * log2_series(z * z) + (near_two ? splat<V>(1) : V{})) * splat<V>(ln2);
 }
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
-#include <vector>
+#include <utility>
 
+#include "genkern/detail/buffer.hpp"
+#include "genkern/detail/simd.hpp"
 #include "genkern/index.hpp"
 
 namespace genkern::detail {
@@ -17,8 +20,11 @@ class KeyTable {
 
   Index find(Index key) const { return slots_[position(key)].number; }
 
+  /// Starts to fetch what `find` or `insert` will read.
+  GENKERN_INLINE void expect(Index key) const { prefetch(&slots_[home(key)]); }
+
   Index insert(Index key) {
-    if (2 * static_cast<std::size_t>(size_) >= slots_.size()) grow();
+    if (2 * size_ >= slots_.size()) grow();
     Slot& slot = slots_[position(key)];
     if (slot.number == missing) slot = {key, size_++};
     return slot.number;
@@ -30,23 +36,31 @@ class KeyTable {
     Index number = missing;
   };
 
-  std::size_t position(Index key) const {
-    auto k =
-        static_cast<std::size_t>(static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 >> shift_);
+  static Buffer<Slot> free_slots(Index count) {
+    Buffer<Slot> slots(count);
+    std::fill_n(slots.data(), count, Slot{});
+    return slots;
+  }
+
+  Index home(Index key) const {
+    return static_cast<Index>(static_cast<std::uint64_t>(key) * 0x9e3779b97f4a7c15 >> shift_);
+  }
+
+  Index position(Index key) const {
+    Index k = home(key);
     while (slots_[k].key != key && slots_[k].key != missing) k = (k + 1) & (slots_.size() - 1);
     return k;
   }
 
   void grow() {
-    std::vector<Slot> old(2 * slots_.size());
-    old.swap(slots_);
+    const Buffer<Slot> old = std::exchange(slots_, free_slots(2 * slots_.size()));
     --shift_;
-    for (const Slot& slot : old) {
-      if (slot.key != missing) slots_[position(slot.key)] = slot;
+    for (Index k = 0; k < old.size(); ++k) {
+      if (old[k].key != missing) slots_[position(old[k].key)] = old[k];
     }
   }
 
-  std::vector<Slot> slots_ = std::vector<Slot>(16);
+  Buffer<Slot> slots_ = free_slots(16);
   int shift_ = 60;
   Index size_ = 0;
 };

@@ -103,6 +103,14 @@ GENKERN_INLINE void store(ScalarOf<V>* to, V v) {
   std::memcpy(to, &v, sizeof v);
 }
 
+/// Starts to fetch memory that will soon be used. Callers that do nothing else must be inlined too,
+/// or GCC drops them as having no effect.
+GENKERN_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(GENKERN_VECTORS)
+  __builtin_prefetch(address);
+#endif
+}
+
 /// One pack of To from as many values of another type.
 template <class To, class From>
 GENKERN_INLINE Pack<To> load_as(const From* from) {
@@ -200,7 +208,14 @@ GENKERN_INLINE V sqrt(V v) {
   }
 }
 
-/// A denominator for quotients that are 0/0 on empty bins, and should be 0 there.
+/// a / b for |a| <= b, right also for subnormal numbers. For 0 / 0 it gives -1, which an empty bin
+/// then multiplies by 0.
+template <class V>
+GENKERN_INLINE V fraction_of(V a, V b) {
+  return maximum(a / b, splat<V>(-1));
+}
+
+/// A denominator that is never subnormal, for quotients that are 0/0 on empty bins and should be 0.
 template <class V>
 GENKERN_INLINE V nonzero(V v) {
   return maximum(v, splat<V>((Limits<V>::min)()));

@@ -25,32 +25,21 @@ class InvertedIndex {
   InvertedIndex(const SparseRows<Planes>& rows, Range block, double cycles, Worker& worker)
       : block_(block) {
     const Range entries = rows.entries(block);
-    const auto lists = worker.scratch<Index>(entries.size());
-    starts_.assign(1, 0);
-    for (Index k = entries.begin; k < entries.end; ++k) {
-      const Index list = lists[k - entries.begin] = table_.insert(rows.bins()[k]);
-      if (static_cast<std::size_t>(list) + 1 == starts_.size()) starts_.push_back(0);
-      ++starts_[static_cast<std::size_t>(list) + 1];
-      worker.spend(1);
-    }
-    // Beside the term, a slot costs about 0.4 cycles in a whole list and 1.2 in a scattered one.
-    const double frequent = static_cast<double>(block.size()) * (cycles + 0.4) / (cycles + 1.2);
-    for (Index& count : starts_) {
-      if (static_cast<double>(count) > frequent) count = block.size();
-    }
-    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-    plane_stride_ = starts_.back() + lanes<double>;  // the last pack of a list reads past it
-    rows_ = Buffer<std::uint16_t>(starts_.back());
-    values_ = Buffer<double>(Planes * plane_stride_);
-    std::fill_n(values_.data(), values_.size(), not_a_number);
-    std::vector<Index> next = starts_;
+    const auto places = worker.scratch<Index>(entries.size());
+    count_lists(rows.bins() + entries.begin, entries.size(), places.data(), worker);
+    lay_out(cycles);
+    Index* place = places.data();
     for (Index i = block.begin; i < block.end; ++i) {
-      for (Index k = rows.entries(i).begin; k < rows.entries(i).end; ++k) {
-        const Index list = lists[k - entries.begin];
-        const Index slot = is_whole(list) ? starts_[list] + (i - block.begin) : next[list]++;
-        rows_[slot] = static_cast<std::uint16_t>(i - block.begin);
-        for (int p = 0; p < Planes; ++p) values_[p * plane_stride_ + slot] = rows.plane(p)[k];
-        worker.spend(1);
+      const Range row = rows.entries(i);
+      for (Index first = row.begin; first < row.end; first += batch) {
+        const Index count = (std::min)(batch, row.end - first);
+        for (Index k = 0; k < count; ++k) place[k] = slot_of(place[k], i - block.begin);
+        for (Index k = 0; outgrows_cache() && k < count; ++k) expect_slot(place[k]);
+        for (Index k = first; k < first + count; ++k, ++place) {
+          rows_[*place] = static_cast<std::uint16_t>(i - block.begin);
+          for (int p = 0; p < Planes; ++p) values_[p * plane_stride_ + *place] = rows.plane(p)[k];
+        }
+        worker.spend(count);
       }
     }
   }
@@ -62,12 +51,12 @@ class InvertedIndex {
   template <class Cross>
   void add_shared(const SparseRows<Planes>& x, Index i, Range cols, const Cross& cross,
                   double* sums, Worker& worker) const {
-    constexpr Index batch = 64;
     const Range entries = x.entries(i);
     for (Index first = entries.begin; first < entries.end; first += batch) {
       // Looking a batch up first lets its cache misses overlap.
       Postings lists[batch];
       const Index count = (std::min)(batch, entries.end - first);
+      if (outgrows_cache()) expect_lists(x.bins() + first, count);
       for (Index k = 0; k < count; ++k) lists[k] = postings(x.bins()[first + k], cols);
       for (Index k = 0; k < count; ++k) {
         if (lists[k].slots.size() == 0) continue;
@@ -86,12 +75,74 @@ class InvertedIndex {
   }
 
  private:
+  static constexpr Index batch = 64;
+  /// A place is the number of a list, followed by a rank in it of this many bits.
+  static constexpr int rank_bits = 10;
+  static_assert(block_rows <= 1 << rank_bits);
+
   struct Postings {
     Range slots;
     bool whole;
   };
 
   bool is_whole(Index list) const { return starts_[list + 1] - starts_[list] == block_.size(); }
+
+  /// Then a lookup is a chain of cache misses, which costs more than the terms of a short list.
+  bool outgrows_cache() const { return table_.size() > 1 << 15; }
+
+  /// Leaves the length of each list in the start of the next, and gives each entry its place.
+  void count_lists(const Index* bins, Index size, Index* places, Worker& worker) {
+    starts_.assign(1, 0);
+    for (Index first = 0; first < size; first += batch) {
+      const Index last = (std::min)(size, first + batch);
+      for (Index k = first; outgrows_cache() && k < last; ++k) table_.expect(bins[k]);
+      for (Index k = first; k < last; ++k) places[k] = table_.insert(bins[k]);
+      starts_.resize(static_cast<std::size_t>(table_.size()) + 1);
+      for (Index k = first; k < last; ++k) {
+        const Index list = places[k];
+        places[k] = list << rank_bits | starts_[list + 1]++;
+      }
+      worker.spend(last - first);
+    }
+  }
+
+  void lay_out(double cycles) {
+    // Beside the term, a slot costs about 0.4 cycles in a whole list and 1.2 in a scattered one.
+    const double frequent = static_cast<double>(block_.size()) * (cycles + 0.4) / (cycles + 1.2);
+    for (Index& count : starts_) {
+      if (static_cast<double>(count) > frequent) count = block_.size();
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    plane_stride_ = starts_.back() + lanes<double>;  // the last pack of a list reads past it
+    rows_ = Buffer<std::uint16_t>(starts_.back());
+    values_ = Buffer<double>(Planes * plane_stride_);
+    std::fill_n(values_.data(), values_.size(), not_a_number);
+  }
+
+  Index slot_of(Index place, Index row) const {
+    const Index list = place >> rank_bits;
+    return starts_[list] + (is_whole(list) ? row : place & ((1 << rank_bits) - 1));
+  }
+
+  GENKERN_INLINE void expect_slot(Index slot) const {
+    prefetch(rows_.data() + slot);
+    for (int p = 0; p < Planes; ++p) prefetch(values_.data() + p * plane_stride_ + slot);
+  }
+
+  /// Follows the chains of a batch of lookups one link at a time, so that their misses overlap.
+  GENKERN_INLINE void expect_lists(const Index* bins, Index count) const {
+    const Index* found[batch];
+    Index size = 0;
+    for (Index k = 0; k < count; ++k) table_.expect(bins[k]);
+    for (Index k = 0; k < count; ++k) {
+      const Index list = table_.find(bins[k]);
+      if (list != KeyTable::missing) prefetch(found[size++] = starts_.data() + list);
+    }
+    for (Index k = 0; k < size; ++k) {
+      expect_slot(found[k][0]);
+      expect_slot(found[k][1] - 1);
+    }
+  }
 
   Postings postings(Index bin, Range cols) const {
     const Index list = table_.find(bin);

@@ -15,6 +15,7 @@ namespace genkern::detail {
 ///   side(rows, execution)           the Side for some Rows;
 ///   cross(p, q), cycles             the term of a shared bin, and its cost;
 ///   estimate(x, i, y, j, shared)    the value from the sum of those terms, or NaN if it cancels;
+///   reconsider(x, i, y, j, shared)  the same under a closer bound, asked only after a NaN;
 ///   exact(x, i, y, j, worker)       the value without cancellation.
 template <class Rule>
 class SparsePairs final : public Pairs {
@@ -74,6 +75,8 @@ class SparsePairs final : public Pairs {
       doubtful |= static_cast<int>(std::isnan(out[k]));
     }
     for (Index k = 0; doubtful && k < cols.size(); ++k) {
+      if (!std::isnan(out[k])) continue;
+      out[k] = rule_.reconsider(x, i, y, cols.begin + k, shared[k]);
       if (std::isnan(out[k])) out[k] = rule_.exact(x, i, y, cols.begin + k, worker);
     }
   }
@@ -112,19 +115,24 @@ struct TermRule : Term {
   struct Side {
     SparseRows<Term::planes> rows;
     Buffer<double> alone;
+    Buffer<double> magnitude;
     Buffer<double> threshold;
   };
 
   Side side(const Rows& rows, const Execution& execution) const {
     const auto prepare = [&](Index i, Doubles v) { return this->prepare(v / rows.divisor(i)); };
-    Side side{{rows, prepare, execution}, Buffer<double>(rows.size()), Buffer<double>(rows.size())};
+    Side side{{rows, prepare, execution},
+              Buffer<double>(rows.size()),
+              Buffer<double>(rows.size()),
+              Buffer<double>(rows.size())};
     if constexpr (is_distance<Term>) {
       for_each_sample(rows.size(), rows.nonzeros(), execution, [&](Index i, Worker& worker) {
         const auto alone = [&](const auto& p) { return this->alone(p); };
         const auto magnitude = [&](const auto& p) { return this->magnitude(p); };
         const double roundings = 8 + static_cast<double>(rows.nonzeros(i)) / 4;
         side.alone[i] = side.rows.sum(i, alone, worker);
-        side.threshold[i] = trust_threshold<double>(side.rows.sum(i, magnitude, worker), roundings);
+        side.magnitude[i] = side.rows.sum(i, magnitude, worker);
+        side.threshold[i] = trust_threshold<double>(side.magnitude[i], roundings);
       });
     }
     return side;
@@ -139,6 +147,23 @@ struct TermRule : Term {
     } else {
       return Term::cross_weight * shared;
     }
+  }
+
+  /// Only shared bins add to the rounding, and two rows share no more than the shorter one has.
+  double reconsider([[maybe_unused]] const Side& x, [[maybe_unused]] Index i,
+                    [[maybe_unused]] const Side& y, [[maybe_unused]] Index j,
+                    [[maybe_unused]] double shared) const {
+    if constexpr (is_distance<Term>) {
+      const double crossed = Term::cross_weight * shared;
+      const double value = (x.alone[i] + y.alone[j]) + crossed;
+      const double magnitude = x.magnitude[i] + y.magnitude[j];
+      const double partial_sums = Term::cross_keeps_sign ? 2 * std::abs(crossed) : magnitude;
+      const auto terms =
+          static_cast<double>((std::min)(x.rows.entries(i).size(), y.rows.entries(j).size()));
+      if (value >= trust_threshold<double>(8 * magnitude + partial_sums * terms / 4, 1))
+        return value;
+    }
+    return not_a_number;
   }
 
   double exact(const Side& x, Index i, const Side& y, Index j, Worker& worker) const {

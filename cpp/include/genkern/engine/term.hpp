@@ -37,6 +37,8 @@ struct DistanceTerm : OverlapTerm {
   static constexpr bool split_dense = true;
   /// Whether `magnitude` of the first row alone bounds the rounding error.
   static constexpr bool directed = false;
+  /// Whether `cross` has one sign, so that no partial sum of it exceeds the whole.
+  static constexpr bool cross_keeps_sign = false;
 
   /// Calls `sum` on each function whose separate sums add up to the exact value.
   template <class Self, class Sum>

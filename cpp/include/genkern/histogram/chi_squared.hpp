@@ -9,7 +9,7 @@ namespace detail {
 /// p q / (p + q), in an order that neither overflows nor underflows early.
 template <class V>
 GENKERN_INLINE V half_harmonic_mean(V p, V q) {
-  return minimum(p, q) * (maximum(p, q) / nonzero(p + q));
+  return minimum(p, q) * fraction_of(maximum(p, q), p + q);
 }
 
 struct ChiSquaredTerm : MassSplitTerm {
@@ -20,7 +20,7 @@ struct ChiSquaredTerm : MassSplitTerm {
   template <class P>
   GENKERN_INLINE auto exact(const P& p, const P& q) const {
     const auto difference = p[0] - q[0];
-    return difference * (difference / nonzero(p[0] + q[0]));
+    return difference * fraction_of(difference, p[0] + q[0]);
   }
 
   template <class P>

@@ -10,11 +10,17 @@ namespace detail {
 /// The root of p and what its rounding lost, so that roots subtract without cancelling.
 template <class V>
 GENKERN_INLINE Bin<V, 2> split_root(V p) {
+  // What rounding takes from the square of a tiny root would itself underflow.
+  constexpr double lift = is_float32<V> ? 0x1p32 : 0x1p64;
+  const auto tiny = p < splat<V>(is_float32<V> ? 0x1p-70 : 0x1p-900);
+  const V unit = tiny ? splat<V>(1 / lift) : splat<V>(1);
+  p *= tiny ? splat<V>(lift * lift) : splat<V>(1);
   const V root = sqrt(p);
   constexpr int dropped = (Limits<V>::digits + 1) / 2;  // the rest squares exactly
   const V head = bit_cast<V>(bits(root) >> dropped << dropped);
   const V tail = root - head;
-  return {root, (((p - head * head) - 2 * head * tail) - tail * tail) / nonzero(2 * root)};
+  const V lost = (((p - head * head) - 2 * head * tail) - tail * tail) / nonzero(2 * root);
+  return {root * unit, lost * unit};
 }
 
 template <class P>

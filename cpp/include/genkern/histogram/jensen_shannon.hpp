@@ -39,8 +39,8 @@ struct JensenShannonTerm : DistanceTerm {
   GENKERN_INLINE auto exact(const P& p, const P& q) const {
     using V = typename P::value_type;
     const V sum = p[0] + q[0];
-    const V u = (p[0] - q[0]) / nonzero(sum);
-    const V u2 = u * u;
+    const V u = (p[0] - q[0]) / sum;
+    const V u2 = maximum(u * u, V{});  // an empty bin's NaN becomes 0
     V value = u2 * series(u2);
     const auto distant = u2 > splat<V>(1.0 / 16);
     if (any(distant)) {
@@ -67,6 +67,7 @@ struct JensenShannonTerm : DistanceTerm {
 /// The same, with p log p moved into `cross` so that unshared bins drop out.
 struct SparseJensenShannonTerm : JensenShannonTerm {
   static constexpr int planes = 2;
+  static constexpr bool cross_keeps_sign = true;
   using Planes = Bin<Doubles, 2>;
 
   GENKERN_INLINE Planes prepare(Doubles p) const { return {p, p * log2_normal(p)}; }

@@ -1,6 +1,7 @@
 // Sparse rules for the Kullback-Leibler divergence, in which unshared bins do not drop out.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -34,9 +35,36 @@ struct SupportRule {
     return finite ? not_a_number : infinity;
   }
 
+  double reconsider(const Side&, Index, const Side&, Index, double) const { return not_a_number; }
+
   double exact(const Side& x, Index i, const Side& y, Index j, Worker& worker) const {
+    const Range p = x.rows.entries(i);
+    const Range q = y.rows.entries(j);
+    if (direction != Direction::symmetric && 64 * p.size() < q.size()) {
+      worker.spend(64 * p.size());
+      const double value = by_search(x.rows, p, y.rows, q);
+      if (!std::isnan(value)) return value;
+    }
     return merged_sum(KullbackLeiblerTerm<direction>{}, SparseRow<1>{x.rows, i},
                       SparseRow<1>{y.rows, j}, 0, worker);
+  }
+
+  /// The directed sum without a walk through a much longer q, or NaN if it cancels.
+  static double by_search(const SparseRows<1>& x, Range p, const SparseRows<1>& y, Range q) {
+    const Index* found = y.bins() + q.begin;
+    const Index* const end = y.bins() + q.end;
+    CompensatedSum<double> sum;
+    double magnitude = 0;
+    for (Index k = p.begin; k < p.end; ++k) {
+      found = std::lower_bound(found, end, x.bins()[k]);
+      if (found == end || *found != x.bins()[k]) return x.plane(0)[k] > 0 ? infinity : not_a_number;
+      const double own = std::log(x.plane(0)[k]);
+      const double other = std::log(y.plane(0)[found - y.bins()]);
+      sum.add(x.plane(0)[k] * (own - other));
+      magnitude += x.plane(0)[k] * (std::abs(own) + std::abs(other) + 1);
+    }
+    const double value = sum.high + sum.low;
+    return std::abs(value) >= trust_threshold<double>(magnitude, 500) ? value : not_a_number;
   }
 };
 
@@ -87,8 +115,16 @@ struct SmoothedRule {
   }
 
   double estimate(const Side& x, Index i, const Side& y, Index j, double shared) const {
-    const Summary& p = x.summaries[i];
-    const Summary& q = y.summaries[j];
+    return split(x.summaries[i], y.summaries[j], shared, x.summaries[i].roundings);
+  }
+
+  /// Two rows share no more bins than the shorter one has.
+  double reconsider(const Side& x, Index i, const Side& y, Index j, double shared) const {
+    return split(x.summaries[i], y.summaries[j], shared, y.summaries[j].roundings);
+  }
+
+  static GENKERN_INLINE double split(const Summary& p, const Summary& q, double shared,
+                                     double roundings) {
     double own = p.own;
     double other = p.background * q.lift + shared;
     double backgrounds = 0;
@@ -100,7 +136,7 @@ struct SmoothedRule {
     }
     const double value = own - other + backgrounds;
     const double magnitude = own + other + p.log_share + q.log_share;
-    const bool trusted = std::abs(value) >= trust_threshold<double>(magnitude, p.roundings);
+    const bool trusted = std::abs(value) >= trust_threshold<double>(magnitude, roundings);
     return trusted ? value : not_a_number;
   }
 

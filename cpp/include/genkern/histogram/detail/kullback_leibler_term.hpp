@@ -44,7 +44,7 @@ struct KullbackLeiblerTerm : DistanceTerm {
   GENKERN_INLINE auto exact(const P& p, const P& q) const {
     using V = typename P::value_type;
     const V difference = p[0] - q[0];
-    const V u = difference / nonzero(p[0] + q[0]);
+    const V u = fraction_of(difference, p[0] + q[0]);
     const V rest = atanh_rest(u * u);  // log(p / q) = 2 u (1 + u^2 rest)
     V value = difference * u * (directed ? 1 + (u + u * u) * rest : 2 + 2 * u * u * rest);
     const auto distant = !is_near(p[0], q[0]);

@@ -1,6 +1,7 @@
 // From a term that is only a function of two bins to what the dense and sparse engines ask for.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <type_traits>
 
@@ -41,8 +42,9 @@ struct PlainSparseRule {
 
   /// Each row's sum against an empty row, and the least result that its rounding leaves exact.
   struct Alone {
-    explicit Alone(Index rows) : sum(rows), threshold(rows) {}
+    explicit Alone(Index rows) : sum(rows), size(rows), threshold(rows) {}
     Buffer<double> sum;
+    Buffer<double> size;
     Buffer<double> threshold;
   };
 
@@ -66,6 +68,7 @@ struct PlainSparseRule {
       const auto fill = [&](Alone& alone, const auto& part) {
         const double size = side.rows.sum(i, [&](const auto& p) { return abs(part(p)); }, worker);
         const double roundings = 8 + static_cast<double>(rows.nonzeros(i)) / 4;
+        alone.size[i] = size;
         alone.sum[i] = size == 0 ? 0 : side.rows.sum(i, part, worker);
         alone.threshold[i] = size == 0 ? 0 : trust_threshold<double>(size, roundings);
       };
@@ -92,7 +95,15 @@ struct PlainSparseRule {
     return std::abs(value) >= threshold ? value : not_a_number;
   }
 
-  double reconsider(const Side&, Index, const Side&, Index, double) const { return not_a_number; }
+  /// Two rows share no more bins than the shorter one has.
+  double reconsider(const Side& x, Index i, const Side& y, Index j, double shared) const {
+    const double rest = states_overlap<Term> ? -2 * shared : shared;
+    const double value = (x.as_first.sum[i] + y.as_second.sum[j]) + rest;
+    const Index terms = (std::min)(x.rows.entries(i).size(), y.rows.entries(j).size());
+    const double threshold = trust_threshold<double>(x.as_first.size[i] + y.as_second.size[j],
+                                                     8 + static_cast<double>(terms) / 4);
+    return std::abs(value) >= threshold ? value : not_a_number;
+  }
 
   double exact(const Side& x, Index i, const Side& y, Index j, Worker& worker) const {
     using Row = SparseRow<planes>;
