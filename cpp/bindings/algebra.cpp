@@ -59,6 +59,7 @@ const Bindings algebra_bindings([](py::module_& module) {
   define(module, "log", detail::log_of);
   define(module, "log1p", detail::log1p_of);
   define(module, "clamp", detail::clamp_of);
+  define(module, "finite", detail::finite_of);
   define(module, "power", detail::power_of);
   define(module, "polynomial", detail::polynomial_of);
   define(module, "add", detail::sum_of);
@@ -68,6 +69,10 @@ const Bindings algebra_bindings([](py::module_& module) {
   define(module, "outer_sum", detail::outer_sum);
   define(module, "normalized", detail::normalized_of);
   define(module, "log_normalized", detail::log_normalized_of);
+  define(module, "widened", detail::widened);
+  define(module, "wide_normalized", detail::wide_normalized_of);
+  define(module, "has_extreme_norm", detail::has_extreme_norm);
+  define(module, "has_lost_norm", detail::has_lost_norm);
   define(module, "squared_distance", detail::squared_distance_of);
 });
 

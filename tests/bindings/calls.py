@@ -84,7 +84,7 @@ def _algebra(call, request, pairs):
     call("Guarantee.power", proved, 2.0)
     call("branching_guarantee", proved)
     call("mean_guarantee", proved)
-    for name in ("Pairs.shape", "log", "log1p"):
+    for name in ("Pairs.shape", "log", "log1p", "finite"):
         call(name, pairs)
     for name in ("exp", "expm1", "power"):
         call(name, pairs, 2.0)
@@ -95,8 +95,11 @@ def _algebra(call, request, pairs):
     call("polynomial", pairs, [1.0, 2.0])
     own = [7.0, 1.0, 9.0]
     call("outer_sum", own, own, request)
-    for name in ("normalized", "log_normalized", "squared_distance"):
+    for name in ("normalized", "log_normalized", "wide_normalized", "squared_distance"):
         call(name, pairs, own, own, request)
+    call("widened", pairs, request)
+    call("has_extreme_norm", own, False)
+    call("has_lost_norm", own, own, False)
 
 
 def _consumers(call, request, rows, pairs):

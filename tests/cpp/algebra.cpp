@@ -53,6 +53,13 @@ int main() {
   EXPECT_CLOSE(std::exp(-1), gram(MahalanobisKernel{Eigen::MatrixXd::Ones(1, 1)},
                                   Eigen::Vector2d(0, 0), Eigen::Vector2d(1e20, 1))(0, 1));
 
+  // The cosine of these rows is -0.8 at any scale.
+  for (const double scale : {1e-200, 1e-5, 1e100}) {
+    const Eigen::MatrixXd rows = scale * Eigen::MatrixXd{{1, 2}, {-2, -1}};
+    const double found = gram(Normalized{PolynomialKernel{41, 0}}, rows)(0, 1);
+    EXPECT(std::abs(found / std::pow(-0.8, 41) - 1) < 1e-10);
+  }
+
   const auto same_initial = [](const std::string& a, const std::string& b) { return a[0] == b[0]; };
   const FunctionKernel by_name{same_initial, Guarantee{Definiteness::positive}};
   const auto both = Mapped{dot, &Records::position} + Mapped{by_name, &Records::name};

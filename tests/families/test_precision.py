@@ -105,6 +105,41 @@ def test_bins_of_very_unequal_size(dtype):
         assert_precise(function, X, digits=400)
 
 
+@pytest.mark.parametrize(("dtype", "tiny"), [(np.float64, 1e-309), (np.float32, 1e-39)])
+@pytest.mark.parametrize("other", [3, 1.3, 0])
+def test_many_subnormal_bins_add_up_to_a_normal_result(dtype, tiny, other):
+    """The first bin keeps float32 rows in float32."""
+    short = np.array([[1, tiny], [1, other * tiny]], dtype)
+    X = np.repeat(short, [1, 10_000], axis=1)
+    additive = [gk.AdditiveKernel(kind, unit_mass=False) for kind in ("js", "chi2")]
+    tsallis = gk.JensenTsallisKernel(0.5, unit_mass=False)
+    cases = [(f, 0) for f in divergences(False) if not isinstance(f, gd.FisherRao)]
+    for function, first in [*cases, *((kernel, 1) for kernel in [*additive, tsallis])]:
+        expected = 10_000 * reference.matrix(function, short[:1, 1:], short[1:, 1:])
+        for layout in (np.asarray, sparse.csr_array):
+            found = function(layout(X[:1, first:]), layout(X[1:, first:]))
+            assert_allclose(found, expected, rtol=PROMISED[dtype], err_msg=repr(function))
+
+
+@pytest.mark.parametrize("size", [1e-320, 1e-305])
+def test_roots_of_the_smallest_bins(size):
+    X = np.array([[size, 0], [size * 1.5, 5e-324], [np.nextafter(size, 1), 0]])
+    assert_precise(gd.RootL1(unit_mass=False), X)
+    assert_precise(gk.JensenTsallisKernel(0.5, unit_mass=False), X)
+
+
+def test_long_sparse_rows_among_short_ones(rng):
+    """They fill an index that outgrows the cache, and loosen the quick bound on the rounding."""
+    X = rng.random((6, 150_000))
+    X[2:] *= rng.random((4, 150_000)) < 3e-4
+    X[5] = X[4] * (1 + 1e-7 * rng.random(150_000))
+    X[1] = X[4] + 1e-22
+    for function in divergences(True) + divergences(True, smoothing=1e-3):
+        found = function(sparse.csr_array(X))
+        columns = [function.paired(X, np.broadcast_to(row, X.shape)) for row in X]
+        assert_allclose(found, np.transpose(columns), rtol=1e-9, atol=1e-24, err_msg=repr(function))
+
+
 @allow_empty_rows
 @given(st.data(), st.sampled_from([32, 64]), st.booleans())
 def test_any_valid_rows_give_no_nan_no_negative_and_zero_for_equal_rows(data, width, unit_mass):

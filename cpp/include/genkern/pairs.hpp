@@ -1,9 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 
 #include "genkern/detail/error.hpp"
+#include "genkern/detail/wide.hpp"
 #include "genkern/execution.hpp"
 #include "genkern/index.hpp"
 
@@ -20,6 +22,11 @@ struct Shape {
   Index rows = 0;
   Index cols = 0;
 };
+
+namespace detail {
+/// Writes a tile, as `Pairs::compute` does.
+using WideTiles = std::function<void(Range, Range, Wide*, Worker&)>;
+}  // namespace detail
 
 /// A matrix of values between two prepared sets of samples, computed a tile at a time.
 /// Every kernel produces one; the driver and the combinators know nothing else of kernels.
@@ -39,6 +46,18 @@ class Pairs {
 
   /// The logarithms, if these values are their exponentials; they neither overflow nor underflow.
   virtual std::shared_ptr<const Pairs> logarithm() const { return nullptr; }
+
+  /// For the library's own use: the values with exponents beyond those of a double, for as long as
+  /// this object lives.
+  virtual detail::WideTiles wide(const Execution&) const {
+    return [this](Range rows, Range cols, detail::Wide* out, Worker& worker) {
+      const Index count = rows.size() * cols.size();
+      const auto plain = worker.scratch<double>(count);
+      const auto logs = logarithm();
+      (logs ? *logs : *this).compute(rows, cols, plain.data(), worker);
+      for (Index k = 0; k < count; ++k) out[k] = logs ? detail::Wide::exp(plain[k]) : plain[k];
+    };
+  }
 
  private:
   Shape shape_;

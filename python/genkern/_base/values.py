@@ -49,7 +49,11 @@ class Values:
 
     def finite(self) -> "Values":
         """For factors of a derivative whose other factor is 0 where this one is infinite."""
-        return self.clamp(-1e150, 1e150)
+        return Values(core.finite(self.pairs), self.float32)
+
+    def widened(self, call: Call) -> "Values":
+        """The same, computed slowly in numbers that neither underflow nor overflow on the way."""
+        return Values(core.widened(self.pairs, call.native()), self.float32)
 
     def affine(self, scale: float, offset: float) -> "Values":
         return Values(core.affine(self.pairs, scale, offset), self.float32)

@@ -40,7 +40,7 @@ struct Combination {
   A first;
   B second;
   Guarantee proved;
-  PairsPtr (*combine)(PairsPtr, PairsPtr);
+  PairsPtr (*combine)(const PairsPtr&, const PairsPtr&);
 
   Guarantee guarantee() const { return proved; }
 
@@ -100,7 +100,7 @@ template <class A, class = detail::IfPairwise<A>>
 auto pow(const A& a, double exponent) {
   detail::require_positive("exponent", exponent);
   return detail::mapping(a, detail::closure::power(a.guarantee(), exponent),
-                         [=](PairsPtr v) { return detail::power_of(std::move(v), exponent); });
+                         [=](const PairsPtr& v) { return detail::power_of(v, exponent); });
 }
 
 template <class Kernel, class = detail::IfPairwise<Kernel>>
@@ -116,8 +116,8 @@ auto log1p(const Divergence& psi) {
 
 template <class Kernel, class = detail::IfPairwise<Kernel>>
 auto negative_log(const Kernel& k) {
-  return detail::mapping(k, detail::closure::negative_log(k.guarantee()), [](PairsPtr v) {
-    return detail::affine_of(detail::log_of(std::move(v)), -1, 0);
+  return detail::mapping(k, detail::closure::negative_log(k.guarantee()), [](const PairsPtr& v) {
+    return detail::affine_of(detail::log_of(v), -1, 0);
   });
 }
 
@@ -125,9 +125,8 @@ auto negative_log(const Kernel& k) {
 template <class Kernel, class = detail::IfPairwise<Kernel>>
 auto polynomial(const Kernel& k, const std::vector<double>& coefficients) {
   for (const double c : coefficients) detail::require_nonnegative("each coefficient", c);
-  return detail::mapping(k, detail::closure::polynomial(k.guarantee()), [=](PairsPtr v) {
-    return detail::polynomial_of(std::move(v), coefficients);
-  });
+  return detail::mapping(k, detail::closure::polynomial(k.guarantee()),
+                         [=](const PairsPtr& v) { return detail::polynomial_of(v, coefficients); });
 }
 
 }  // namespace genkern

@@ -55,6 +55,60 @@ inline PairsPtr log_normalized_of(PairsPtr log_k, std::vector<double> u, std::ve
       [](Doubles value, Doubles norms) { return norms > -infinity ? value - 0.5 * norms : norms; });
 }
 
+/// `normalized_of` for any size of k, given the logarithms of the norms.
+inline PairsPtr wide_normalized_of(const PairsPtr& k, std::vector<double> u, std::vector<double> v,
+                                   const Request& request) {
+  const PairsPtr logs = outer(std::move(u), std::move(v), request, [](Doubles a, Doubles b) {
+    return a + b > -infinity ? -0.5 * (a + b) : a + b;
+  });
+  return widened(product_of(k, exp_of(logs, 1)), request);
+}
+
+inline bool is_extreme_norm(double norm, bool logs) {
+  return logs ? !(std::abs(norm) < 680) : !(norm > 1e-295 && norm < 1e300);
+}
+
+/// Whether a norm, or with `logs` its logarithm, may have lost digits to its size. Negative norms
+/// are refused whatever their size.
+inline bool has_extreme_norm(const std::vector<double>& norms, bool logs) {
+  bool found = false;
+  for (const double norm : norms) {
+    if (!logs && norm < 0) return false;
+    found = found || is_extreme_norm(norm, logs);
+  }
+  return found;
+}
+
+/// Whether one has lost them, judged by their widened logarithms. A true 0 has not.
+inline bool has_lost_norm(const std::vector<double>& norms, const std::vector<double>& wide_logs,
+                          bool logs) {
+  if (norms.size() != wide_logs.size()) fail("every norm needs a logarithm");
+  for (std::size_t i = 0; i < norms.size(); ++i) {
+    if (!is_extreme_norm(norms[i], logs) || !std::isfinite(wide_logs[i])) continue;
+    if (!logs || std::abs(norms[i] - wide_logs[i]) > 1e-14 * std::abs(wide_logs[i])) return true;
+  }
+  return false;
+}
+
+/// Normalises `raw`, given each side's values against itself.
+inline PairsPtr normalized_by(const PairsPtr& raw, const PairsPtr& x_own, const PairsPtr& y_own,
+                              const Request& request) {
+  const bool logs = raw->logarithm() != nullptr;
+  const auto wide_logs = [&](const PairsPtr& own) {
+    return values_of(widened(log_of(own), request), request);
+  };
+  const auto loses = [&](const std::vector<double>& norms, const PairsPtr& own) {
+    return has_extreme_norm(norms, logs) && has_lost_norm(norms, wide_logs(own), logs);
+  };
+  const auto u = values_of(logs ? log_of(x_own) : x_own, request);
+  const auto v = values_of(logs ? log_of(y_own) : y_own, request);
+  if (loses(u, x_own) || loses(v, y_own)) {
+    return wide_normalized_of(raw, wide_logs(x_own), wide_logs(y_own), request);
+  }
+  if (!logs) return normalized_of(raw, u, v, request);
+  return exp_of(log_normalized_of(raw->logarithm(), u, v, request), 1);
+}
+
 /// u[i] + v[j] - 2 k. What is within rounding of 0 is 0, so that equal samples give 0.
 inline PairsPtr squared_distance_of(PairsPtr k, std::vector<double> u, std::vector<double> v,
                                     const Request& request) {
@@ -91,14 +145,10 @@ struct Normalized {
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
-    using namespace detail;
+    const Request matched{request.execution, true};
     const PairsPtr raw = kernel.pairs(x, y, request);
-    const auto own = [&](const auto& samples) {
-      const PairsPtr values = kernel.pairs(samples, samples, Request{request.execution, true});
-      return values_of(raw->logarithm() ? log_of(values) : values, request);
-    };
-    if (!raw->logarithm()) return normalized_of(raw, own(x), own(y), request);
-    return exp_of(log_normalized_of(raw->logarithm(), own(x), own(y), request), 1);
+    const PairsPtr x_own = kernel.pairs(x, x, matched);
+    return detail::normalized_by(raw, x_own, kernel.pairs(y, y, matched), request);
   }
 };
 

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "genkern/algebra/widened.hpp"
 #include "genkern/detail/elementary.hpp"
 #include "genkern/pairs.hpp"
 
@@ -108,13 +109,15 @@ PairsPtr combine(PairsPtr first, PairsPtr second, Function function) {
                                               std::move(function));
 }
 
-inline PairsPtr sum_of(PairsPtr a, PairsPtr b) {
-  return combine(std::move(a), std::move(b), [](Doubles u, Doubles v) { return u + v; });
+inline PairsPtr sum_of(const PairsPtr& a, const PairsPtr& b) {
+  return with_wide(combine(a, b, [](Doubles u, Doubles v) { return u + v; }), a, b,
+                   [](Wide u, Wide v) { return u + v; });
 }
 
 /// log(exp(a) + exp(b))
-inline PairsPtr log_sum_of(PairsPtr a, PairsPtr b) {
-  return combine(std::move(a), std::move(b), [](Doubles u, Doubles v) { return log_add(u, v); });
+inline PairsPtr log_sum_of(const PairsPtr& a, const PairsPtr& b) {
+  return with_wide(combine(a, b, [](Doubles u, Doubles v) { return log_add(u, v); }), a, b,
+                   [](Wide u, Wide v) { return wide_mixture(u, 1, v, 1, true); });
 }
 
 /// One value for each row, or one for each column, repeated across the matrix.

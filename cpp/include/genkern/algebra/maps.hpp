@@ -10,24 +10,28 @@
 
 namespace genkern::detail {
 
-/// exp(scale * v)
-inline PairsPtr exp_of(const PairsPtr& base, double scale) {
-  return transform(
-      base, [=](Doubles v) GENKERN_INLINE_LAMBDA { return exp(v * scale); },
-      transform(base, [=](Doubles v) { return v * scale; }));
-}
-
 /// scale * v + offset. A scale of 0 switches even infinite values off.
 inline PairsPtr affine_of(const PairsPtr& base, double scale, double offset) {
   const bool keeps_logs = base->logarithm() && scale > 0 && offset == 0;
-  return transform(
+  const PairsPtr plain = transform(
       base, [=](Doubles v) { return (scale == 0 ? Doubles{} : v * scale) + offset; },
       keeps_logs ? affine_of(base->logarithm(), 1, std::log(scale)) : nullptr);
+  return with_wide(plain, base, [=](Wide v) { return (scale == 0 ? Wide{} : v * scale) + offset; });
 }
 
-inline PairsPtr product_of(PairsPtr a, PairsPtr b) {
+/// exp(scale * v)
+inline PairsPtr exp_of(const PairsPtr& base, double scale) {
+  const PairsPtr logs = with_wide(transform(base, [=](Doubles v) { return v * scale; }), base,
+                                  [=](Wide v) { return v * scale; });
+  const PairsPtr plain =
+      transform(base, [=](Doubles v) GENKERN_INLINE_LAMBDA { return exp(v * scale); }, logs);
+  return with_wide(plain, logs, [](Wide v) { return Wide::exp(v.value()); });
+}
+
+inline PairsPtr product_of(const PairsPtr& a, const PairsPtr& b) {
   if (a->logarithm() && b->logarithm()) return exp_of(sum_of(a->logarithm(), b->logarithm()), 1);
-  return combine(std::move(a), std::move(b), [](Doubles u, Doubles v) { return u * v; });
+  return with_wide(combine(a, b, [](Doubles u, Doubles v) { return u * v; }), a, b,
+                   [](Wide u, Wide v) { return u * v; });
 }
 
 /// exp(scale * v) - 1
@@ -36,35 +40,50 @@ inline PairsPtr expm1_of(PairsPtr base, double scale) {
                    [=](Doubles v) GENKERN_INLINE_LAMBDA { return expm1(v * scale); });
 }
 
-inline PairsPtr log_of(PairsPtr base) {
+inline PairsPtr log_of(const PairsPtr& base) {
   if (base->logarithm()) return base->logarithm();
-  return transform(std::move(base), [](Doubles v) GENKERN_INLINE_LAMBDA { return log(v); });
+  return with_wide(transform(base, [](Doubles v) GENKERN_INLINE_LAMBDA { return log(v); }), base,
+                   [](Wide v) { return v.log(); });
 }
 
 inline PairsPtr log1p_of(PairsPtr base) {
   return transform(std::move(base), [](Doubles v) GENKERN_INLINE_LAMBDA { return log1p(v); });
 }
 
-inline PairsPtr clamp_of(PairsPtr base, double low, double high) {
-  return transform(std::move(base), [=](Doubles v) {
+inline PairsPtr clamp_of(const PairsPtr& base, double low, double high) {
+  const PairsPtr plain = transform(base, [=](Doubles v) {
     return minimum(splat<Doubles>(high), maximum(splat<Doubles>(low), v));
+  });
+  return with_wide(plain, base, [=](Wide v) {
+    return v.value() < low ? low : v.value() > high ? high : v;
   });
 }
 
+/// Puts 1e150 for infinity, in a factor whose partner is 0 there.
+inline PairsPtr finite_of(const PairsPtr& base) {
+  const PairsPtr plain = transform(base, [](Doubles v) {
+    return v == infinity ? splat<Doubles>(1e150) : v == -infinity ? splat<Doubles>(-1e150) : v;
+  });
+  return with_wide(plain, base,
+                   [](Wide v) { return v.is_infinite() ? std::copysign(1e150, v.value()) : v; });
+}
+
 /// coefficients[0] + coefficients[1] v + ...
-inline PairsPtr polynomial_of(PairsPtr base, const std::vector<double>& coefficients) {
+inline PairsPtr polynomial_of(const PairsPtr& base, const std::vector<double>& coefficients) {
   if (coefficients.empty()) fail("a polynomial needs at least one coefficient");
-  return transform(std::move(base), [=](Doubles v) {
+  const PairsPtr plain = transform(base, [=](Doubles v) {
     Doubles result = splat<Doubles>(coefficients.back());
+    for (std::size_t k = coefficients.size() - 1; k-- > 0;) result = result * v + coefficients[k];
+    return result;
+  });
+  return with_wide(plain, base, [=](Wide v) {
+    Wide result = coefficients.back();
     for (std::size_t k = coefficients.size() - 1; k-- > 0;) result = result * v + coefficients[k];
     return result;
   });
 }
 
-/// Whole exponents accept negative values; others make NaN of them, which the driver refuses.
-inline PairsPtr power_of(PairsPtr base, double exponent) {
-  if (exponent == 1) return base;
-  if (base->logarithm() && exponent != 0) return exp_of(base->logarithm(), exponent);
+inline PairsPtr plain_power_of(PairsPtr base, double exponent) {
   if (exponent == 0.5) return transform(std::move(base), [](Doubles v) { return sqrt(v); });
   if (exponent != std::floor(exponent) || !(std::abs(exponent) < 1e18)) {
     return transform(std::move(base),
@@ -77,6 +96,13 @@ inline PairsPtr power_of(PairsPtr base, double exponent) {
     }
     return exponent < 0 ? 1 / result : result;
   });
+}
+
+/// Whole exponents accept negative values; others make NaN of them, which the driver refuses.
+inline PairsPtr power_of(const PairsPtr& base, double exponent) {
+  if (exponent == 1) return base;
+  if (base->logarithm() && exponent != 0) return exp_of(base->logarithm(), exponent);
+  return with_wide(plain_power_of(base, exponent), base, [=](Wide v) { return v.pow(exponent); });
 }
 
 }  // namespace genkern::detail

@@ -61,6 +61,23 @@ class Mean final : public Pairs {
     for (Index k = 0; !logs_ && k < count; ++k) out[k] /= total;
   }
 
+  WideTiles wide(const Execution& execution) const override {
+    std::vector<WideTiles> parts;
+    for (const PairsPtr& part : parts_) parts.push_back(part->wide(execution));
+    return [parts, logs = logs_](Range rows, Range cols, Wide* out, Worker& worker) {
+      const Index count = rows.size() * cols.size();
+      const auto next = worker.scratch<Wide>(count);
+      parts[0](rows, cols, out, worker);
+      for (std::size_t p = 1; p < parts.size(); ++p) {
+        parts[p](rows, cols, next.data(), worker);
+        const double share = 1 / static_cast<double>(p + 1);
+        for (Index k = 0; k < count; ++k)
+          out[k] = wide_mixture(out[k], 1 - share, next[k], share, logs);
+        worker.spend(count);
+      }
+    };
+  }
+
  private:
   std::vector<PairsPtr> parts_;
   bool logs_;

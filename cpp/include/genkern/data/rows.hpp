@@ -70,7 +70,8 @@ class Rows {
     return kept_ ? kept_->get<T>(term, make) : std::make_shared<const T>(make());
   }
 
-  /// The total of each row before rescaling.
+  /// The total of a row before rescaling.
+  double mass(Index i) const { return summary(i).total; }
   std::vector<double> masses() const {
     std::vector<double> totals;
     totals.reserve(summaries_.size());

@@ -18,7 +18,8 @@ struct JensenTsallisTerm : OverlapTerm {
   using Planes = Bin<Doubles, 3>;
 
   GENKERN_INLINE Planes prepare(Doubles p) const {
-    return {p, p > 0 ? log(p) : Doubles{}, pow(p * 0.5, order) / std::abs(order - 1)};
+    const Doubles logs = log(p);  // halving a subnormal p would round it
+    return {p, p > 0 ? logs : Doubles{}, exp((logs - ln2) * order) / std::abs(order - 1)};
   }
 
   GENKERN_INLINE Doubles cross(const Planes& p, const Planes& q) const {
@@ -31,7 +32,7 @@ struct JensenTsallisTerm : OverlapTerm {
     const Doubles high_part = -expm1(-distance * over_high);
     const Doubles low_part = -expm1(-distance * over_low);
     if (order < 1) return high_power * high_part + minimum(p[2], q[2]) * low_part;
-    return high_power / (1 - high_part) * (high_part + low / nonzero(high) * low_part);
+    return high_power / (1 - high_part) * (high_part + fraction_of(low, high) * low_part);
   }
 };
 
@@ -48,7 +49,14 @@ inline PairsPtr jensen_tsallis(const RowsPtr& x, const RowsPtr& y, const Request
   if (order == 2) return affine_of(power_product(x, y, request, 1), 0.5, 0);
   JensenTsallisTerm term;
   term.order = order;
-  return per_bin_pairs(term, x, y, request);
+  return with_wide(per_bin_pairs(term, x, y, request), [=](const Execution&) {
+    if (order > 1 && (has_extreme_powers(*x, order) || has_extreme_powers(*y, order))) {
+      fail("the rows' powers of order ", order,
+           " leave the range of float64, so the kernel cannot be normalised; multiply the data by "
+           "a constant that brings it nearer 1");
+    }
+    return WideTiles{};
+  });
 }
 
 inline PairsPtr weighted_jensen_tsallis(const RowsPtr& x, const RowsPtr& y, const Request& request,

@@ -1,5 +1,12 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "genkern/data/compressed.hpp"
 #include "genkern/engine/per_bin.hpp"
 #include "genkern/histogram/detail/row_divergence.hpp"
 
@@ -36,13 +43,60 @@ struct PowerProductTerm : OverlapTerm {
   }
 };
 
+/// Whether the sum of a row's values to the power `degree` may leave the range of a double.
+inline bool has_extreme_powers(const Rows& rows, double degree) {
+  const double least = std::pow(1e-290, 1 / degree);
+  for (Index i = 0; i < rows.size(); ++i) {
+    const double total = rows.mass(i) / rows.divisor(i);
+    if (total > 0 && (total < least * static_cast<double>(rows.nonzeros(i)) || total * least > 1))
+      return true;
+  }
+  return false;
+}
+
+/// Each row over its largest magnitude, and the logarithms of those magnitudes.
+inline std::pair<RowsPtr, std::vector<double>> over_largest(const Rows& rows,
+                                                            const Execution& execution) {
+  Compressed scaled;
+  scaled.cols = rows.bins() + 1;  // with the bin of empty rows
+  std::vector<double> logs;
+  run_serially(execution, [&](Worker& worker) {
+    for (Index i = 0; i < rows.size(); ++i) {
+      double largest = 0;
+      rows.for_each_nonzero(i, worker,
+                            [&](Index, double v) { largest = (std::max)(largest, std::abs(v)); });
+      rows.for_each_nonzero(i, worker, [&](Index bin, double v) { scaled.add(bin, v / largest); });
+      scaled.end_row();
+      logs.push_back(std::log(largest / rows.divisor(i)));
+    }
+  });
+  return {
+      std::make_shared<Rows>(sparse_matrix(std::move(scaled)), Domain::vector, 0, "X", execution),
+      logs};
+}
+
+inline WideTiles wide_power_product(const PowerProductTerm& term, const RowsPtr& x,
+                                    const RowsPtr& y, const Request& request) {
+  if (!has_extreme_powers(*x, 2 * term.rho) && !has_extreme_powers(*y, 2 * term.rho)) return {};
+  const auto left = over_largest(*x, request.execution);
+  const auto right = x == y ? left : over_largest(*y, request.execution);
+  const PairsPtr scales = exp_of(outer_sum(left.second, right.second, request), term.rho);
+  const PairsPtr whole = product_of(per_bin_pairs(term, left.first, right.first, request), scales);
+  return [whole, tiles = whole->wide(request.execution)](
+             Range rows, Range cols, Wide* out, Worker& worker) { tiles(rows, cols, out, worker); };
+}
+
 inline PairsPtr power_product(const RowsPtr& x, const RowsPtr& y, const Request& request,
                               double rho) {
   require_nonnegative("rho", rho);
   PowerProductTerm term;
   term.rho = rho;
   // Powers above 1 soon leave the range of a float.
-  const PairsPtr sums = per_bin_pairs(term, term, x, y, request, rho <= 1);
+  const PairsPtr sums = with_wide(
+      per_bin_pairs(term, term, x, y, request, rho <= 1),
+      [term, x, y, matched = request.matched](const Execution& execution) {
+        return term.rho == 0 ? WideTiles{} : wide_power_product(term, x, y, {execution, matched});
+      });
   const bool at_most_one = x->domain() == Domain::histogram && rho >= 0.5;
   return at_most_one ? clamp_of(sums, 0, 1) : sums;
 }

@@ -55,6 +55,19 @@ class Branching final : public Pairs {
     value_and_slope(tree_.root(), rows, cols, values.data(), out, worker);
   }
 
+  WideTiles wide(const Execution& execution) const override {
+    std::vector<WideTiles> nodes;
+    std::vector<WideTiles> slopes;
+    for (const PairsPtr& node : nodes_) nodes.push_back(node->wide(execution));
+    for (const PairsPtr& slope : slopes_) slopes.push_back(slope->wide(execution));
+    return [this, nodes, slopes](Range rows, Range cols, Wide* out, Worker& worker) {
+      const auto unused = worker.scratch<Wide>(rows.size() * cols.size());
+      wide_value_and_slope(tree_.root(), nodes, slopes, rows, cols,
+                           slopes.empty() ? out : unused.data(),
+                           slopes.empty() ? unused.data() : out, worker);
+    };
+  }
+
  private:
   void value(Index node, Range rows, Range cols, double* out, Worker& worker) const {
     const std::vector<Index>& below = tree_.children[node];
@@ -105,6 +118,30 @@ class Branching final : public Pairs {
       slopes[k] += (1 - e) * s[k];
     }
     worker.spend(count);
+  }
+
+  void wide_value_and_slope(Index node, const std::vector<WideTiles>& nodes,
+                            const std::vector<WideTiles>& node_slopes, Range rows, Range cols,
+                            Wide* values, Wide* slopes, Worker& worker) const {
+    const Index count = rows.size() * cols.size();
+    const double e = tree_.children[node].empty() ? 0 : epsilon_[node];
+    const auto v = worker.scratch<Wide>(count);
+    const auto s = worker.scratch<Wide>(count);
+    std::fill_n(values, count, Wide(logs_ ? 0 : 1));
+    std::fill_n(slopes, count, Wide());
+    for (const Index child : tree_.children[node]) {
+      wide_value_and_slope(child, nodes, node_slopes, rows, cols, v.data(), s.data(), worker);
+      for (Index k = 0; k < count; ++k) {
+        slopes[k] = slopes[k] * v[k] + values[k] * s[k];
+        values[k] = logs_ ? values[k] + v[k] : values[k] * v[k];
+      }
+    }
+    nodes[node](rows, cols, v.data(), worker);
+    for (Index k = 0; k < count; ++k) values[k] = wide_mixture(values[k], e, v[k], 1 - e, logs_);
+    worker.spend(count);
+    if (node_slopes.empty()) return;
+    node_slopes[node](rows, cols, s.data(), worker);
+    for (Index k = 0; k < count; ++k) slopes[k] = slopes[k] * e + s[k] * (1 - e);
   }
 
   Tree tree_;

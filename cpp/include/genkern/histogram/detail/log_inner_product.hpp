@@ -39,9 +39,9 @@ inline LogFeaturesPtr log_features(const RowMatrix& logs, const Request& request
 /// A matrix product, but for pairs whose large features do not meet.
 class LogInnerProduct final : public Pairs {
  public:
-  LogInnerProduct(PairsPtr products, LogFeaturesPtr x, LogFeaturesPtr y, bool matched)
+  LogInnerProduct(const PairsPtr& products, LogFeaturesPtr x, LogFeaturesPtr y, bool matched)
       : Pairs(products->shape(), products->tile()),
-        logs_(log_of(std::move(products))),
+        logs_(log_of(products)),
         x_(std::move(x)),
         y_(std::move(y)),
         matched_(matched) {}
