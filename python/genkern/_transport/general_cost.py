@@ -16,9 +16,10 @@ from genkern._input.tables import Table
 from genkern._runtime import config
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern._transport.refinement import RESOLVED, least_cost
 
-_Pile = tuple[NDArray[Any], NDArray[np.float64], float]
-"""A row's nonzero bins, their shares of its mass, and the mass that is moved."""
+_Pile = tuple[NDArray[Any], NDArray[np.float64], NDArray[np.float64], float]
+"""A row's nonzero bins, their values, their shares of its mass, and the mass that is moved."""
 
 
 def _solver() -> Any:
@@ -41,17 +42,16 @@ def _piles(table: Table, unit_mass: bool, bins: int) -> list[_Pile]:
     rows.eliminate_zeros()
     piles = []
     for start, end in zip(rows.indptr[:-1], rows.indptr[1:], strict=True):
-        mass = rows.data[start:end].sum()
-        piles.append(
-            (rows.indices[start:end], rows.data[start:end] / mass, 1 if unit_mass else mass)
-        )
+        values = rows.data[start:end]
+        mass = values.sum()
+        piles.append((rows.indices[start:end], values, values / mass, 1 if unit_mass else mass))
     return piles
 
 
 def distances(
     call: Call, cost: NDArray[np.float64], domain: core.Domain, symmetric: bool
 ) -> NDArray[np.float64]:
-    solve = _solver()
+    emd = _solver()
     core.check_masses(*checked_rows(call, domain))
     unit_mass = domain == core.Domain.histogram
     table = call.x.table().aligned_with(call.y.table())
@@ -66,13 +66,19 @@ def distances(
     stopped = threading.Event()
 
     def between(i: int, j: int) -> float:
-        (rows, p, mass), (columns, q, _) = xs[i], ys[j]
+        def solve(*problem: Any) -> Any:
+            plan, report = emd(*problem)
+            if report["warning"]:
+                raise ValueError(f"POT found no optimum for rows {i} and {j}: {report['warning']}")
+            return plan, report
+
+        (rows, x, p, mass), (columns, y, q, _) = xs[i], ys[j]
         if not (len(p) and len(q)):
             return 0 if len(p) == len(q) else largest
-        _, report = solve(p, q, scaled[np.ix_(rows, columns)])
-        if report["warning"]:
-            raise ValueError(f"POT found no optimum for rows {i} and {j}: {report['warning']}")
-        return float(report["cost"] * largest * mass)
+        routes = np.ix_(rows, columns)
+        if (share := solve(p, q, scaled[routes])[1]["cost"]) >= RESOLVED:
+            return float(share * largest * mass)
+        return least_cost(solve, x, y, cost[routes], mass)
 
     def fill(first: int, step: int) -> None:
         try:

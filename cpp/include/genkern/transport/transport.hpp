@@ -4,12 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <memory>
-#include <numeric>
 #include <utility>
 #include <vector>
 
-#include "genkern/data/tree.hpp"
 #include "genkern/histogram/total_variation.hpp"
+#include "genkern/transport/detail/ground.hpp"
 
 namespace genkern {
 namespace detail {
@@ -31,105 +30,6 @@ inline void check_masses(const RowsPtr& x, const RowsPtr& y) {
            " and row 0 of X has ", first, "; transport needs equal masses, so set unit_mass=True");
     }
   }
-}
-
-/// The edge above each node of a tree. The bins are the first nodes.
-struct Ground {
-  std::vector<Index> parents;
-  std::vector<double> lengths;
-  /// Every node but the root, before its parent.
-  std::vector<Index> upwards;
-  /// Only on a line whose bins are in order, where sparse rows can skip the empty ones.
-  std::vector<double> positions;
-
-  double total_length() const {
-    double total = 0;
-    for (const Index node : upwards) total += lengths[node];
-    if (!(total <= 1e150)) fail("the bins are more than 1e150 apart; rescale them");
-    return total;
-  }
-
-  /// Calls visit(e, flow) with the length of each edge times the mass of x less y below it.
-  template <class Visit>
-  void flows(const Compressed& x, Range p, const Compressed& y, Range q, Worker& worker,
-             const Visit& visit) const {
-    const auto below = worker.scratch<CompensatedSum<double>>(count_of(parents));
-    std::fill_n(below.data(), parents.size(), CompensatedSum<double>{});
-    for (Index k = p.begin; k < p.end; ++k) below[x.columns[k]].high = x.values[k];
-    for (Index k = q.begin; k < q.end; ++k) below[y.columns[k]].add(-y.values[k]);
-    for (Index e = 0; e < count_of(upwards); ++e) {
-      const Index node = upwards[e];
-      below[parents[node]].add(below[node].high);
-      below[parents[node]].low += below[node].low;
-      visit(e, lengths[node] * std::abs(below[node].high + below[node].low));
-    }
-    worker.spend(count_of(parents));
-  }
-
-  /// The distance from the differences of the rows, which cannot cancel.
-  double exact(const Compressed& x, Range p, const Compressed& y, Range q, Worker& worker) const {
-    double total = 0;
-    if (positions.empty()) {
-      flows(x, p, y, q, worker, [&](Index, double flow) { total += flow; });
-      return total;
-    }
-    worker.spend(p.size() + q.size());
-    CompensatedSum<double> carried;
-    for (Index last = 0; p.size() > 0 || q.size() > 0;) {
-      const Index u = p.size() > 0 ? x.columns[p.begin] : x.cols;
-      const Index v = q.size() > 0 ? y.columns[q.begin] : x.cols;
-      const Index bin = (std::min)(u, v);
-      total += (positions[bin] - positions[last]) * std::abs(carried.high + carried.low);
-      const double first = u <= v ? x.values[p.begin++] : 0;
-      carried.add(first - (v <= u ? y.values[q.begin++] : 0));
-      last = bin;
-    }
-    return total;
-  }
-};
-
-inline Ground line_ground(std::vector<double> positions, Index bins) {
-  if (positions.empty()) {
-    positions.resize(bins);
-    std::iota(positions.begin(), positions.end(), 0.0);
-  }
-  if (count_of(positions) != bins) {
-    fail("positions has ", positions.size(), " values and the samples have ", bins,
-         " columns; give one position for each");
-  }
-  for (const double position : positions) {
-    if (!std::isfinite(position)) fail("positions must be finite, got ", position);
-  }
-  Ground line{
-      std::vector<Index>(bins, -1), std::vector<double>(bins), std::vector<Index>(bins), {}};
-  std::vector<Index>& order = line.upwards;
-  std::iota(order.begin(), order.end(), Index{0});
-  std::stable_sort(order.begin(), order.end(),
-                   [&](Index a, Index b) { return positions[a] < positions[b]; });
-  for (Index k = 0; k + 1 < bins; ++k) {
-    line.parents[order[k]] = order[k + 1];
-    line.lengths[order[k]] = positions[order[k + 1]] - positions[order[k]];
-  }
-  if (bins > 0) order.pop_back();
-  if (std::is_sorted(positions.begin(), positions.end())) line.positions = std::move(positions);
-  return line;
-}
-
-inline Ground tree_ground(const std::vector<Index>& parents, std::vector<double> lengths,
-                          Index bins) {
-  const Tree tree(parents);
-  if (lengths.empty()) lengths.assign(parents.size(), 1);
-  if (lengths.size() != parents.size()) {
-    fail("lengths has ", lengths.size(), " values and tree has ", parents.size(),
-         " nodes; give the length of the edge above each node");
-  }
-  if (bins > tree.size()) {
-    fail("the samples have ", bins, " columns and tree has only ", tree.size(),
-         " nodes; every column needs a node");
-  }
-  Ground ground{parents, lengths, {tree.downwards.rbegin(), tree.downwards.rend() - 1}, {}};
-  for (const Index node : ground.upwards) require_nonnegative("a length", lengths[node]);
-  return ground;
 }
 
 /// Each row's flow through every edge, so that the distance is a total variation.
@@ -165,8 +65,9 @@ class TransportPairs final : public Pairs {
 
  public:
   /// Without flows, every pair is computed exactly.
-  TransportPairs(Ground ground, const std::pair<Side, Side>& rows, const RowsPtr& x_flows,
-                 const RowsPtr& y_flows, PairsPtr quick, Shape shape, Shape tile, bool matched)
+  TransportPairs(Ground ground, const RowsPtr& x, const RowsPtr& y,
+                 const std::pair<Side, Side>& rows, const RowsPtr& x_flows, const RowsPtr& y_flows,
+                 PairsPtr quick, Shape shape, Shape tile, bool matched)
       : Pairs(shape, tile),
         ground_(std::move(ground)),
         x_(rows.first),
@@ -175,7 +76,15 @@ class TransportPairs final : public Pairs {
         x_totals_(quick_ ? x_flows->masses() : std::vector<double>{}),
         y_totals_(quick_ ? y_flows->masses() : std::vector<double>{}),
         farthest_(ground_.total_length()),
-        matched_(matched) {}
+        matched_(matched) {
+    // Rescaling a row rounds its bins, and may leave a trace of mass to cross the longest edge.
+    const bool float32 = x->matrix().float32 || y->matrix().float32;
+    suspect_ = (float32 ? 1e-3 : 1e-5) * ground_.outsized_length();
+    if (suspect_ == 0 || x->size() == 0) return;
+    x_raw_ = x;
+    y_raw_ = y;
+    if (x->domain() != Domain::histogram) suspect_ *= x->mass(0);
+  }
 
   void compute(Range rows, Range cols, double* out, Worker& worker) const override {
     if (quick_) quick_->compute(rows, cols, out, worker);
@@ -190,10 +99,23 @@ class TransportPairs final : public Pairs {
           *out = ground_.exact(*x_, p, *y_, q, worker);  // the rounding of the flows would show
         }
       }
+      if (suspect_ > 0) mend(i, partners, out - partners.size(), worker);
     }
   }
 
  private:
+  void mend(Index i, Range partners, double* line, Worker& worker) const {
+    for (Index j = partners.begin; j < partners.end; ++j, ++line) {
+      if (*line >= suspect_ || *line == 0) continue;
+      Compressed pair;
+      add_unrounded(*x_raw_, i, pair, worker);
+      add_unrounded(*y_raw_, j, pair, worker);
+      const bool rescaled = x_raw_->domain() == Domain::histogram;
+      *line = ground_.unrounded(pair, worker) *
+              (rescaled ? 1 : x_raw_->mass(i) / 2 + y_raw_->mass(j) / 2);
+    }
+  }
+
   Ground ground_;
   Side x_;
   Side y_;
@@ -202,6 +124,9 @@ class TransportPairs final : public Pairs {
   std::vector<double> y_totals_;
   double farthest_;
   bool matched_;
+  double suspect_ = 0;  // distances below this are computed again
+  RowsPtr x_raw_;
+  RowsPtr y_raw_;
 };
 
 /// On the tree `parents` if there is one, else on a line.
@@ -218,14 +143,14 @@ inline PairsPtr transport(const RowsPtr& x, const RowsPtr& y, const Request& req
   const bool skips = !ground.positions.empty() && 100 * filled < x->bins();
   if (request.matched || skips) {
     const Shape tile = tile_for(shape, static_cast<double>(20 * (skips ? filled : x->bins())));
-    return std::make_shared<TransportPairs>(std::move(ground), rows, nullptr, nullptr, nullptr,
-                                            shape, tile, request.matched);
+    return std::make_shared<TransportPairs>(std::move(ground), x, y, rows, nullptr, nullptr,
+                                            nullptr, shape, tile, request.matched);
   }
   const bool sparse = !parents.empty() && 8 * filled < x->bins();
   const RowsPtr left = flows_of(*rows.first, ground, sparse, request.execution);
   const RowsPtr right = x == y ? left : flows_of(*rows.second, ground, sparse, request.execution);
   const PairsPtr quick = total_variation(left, right, request);
-  return std::make_shared<TransportPairs>(std::move(ground), rows, left, right, quick, shape,
+  return std::make_shared<TransportPairs>(std::move(ground), x, y, rows, left, right, quick, shape,
                                           quick->tile(), false);
 }
 
