@@ -16,17 +16,23 @@ from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 
 _Pairwise = TypeVar("_Pairwise", bound=Pairwise)
-
+Shared = dict[bool, Samples]
+"""For several fits to one X: the training samples, by whether they are read as rows."""
 
 _REFERENCE = "Y"
 
 
-def prepared(function: Pairwise, data: Any, name: str = "X") -> Samples:
-    """Samples that keep what `function` prepares. Bad ones are refused now, under `name`."""
-    samples = Samples(data, name, kept=True)
-    function._pairs(Call(samples, samples, matched=True))
-    samples.name = _REFERENCE
-    return samples
+def prepared(function: Pairwise, samples: Samples) -> Samples:
+    """Samples that keep what `function` prepares, and nothing else that `samples` hold.
+
+    Neither derives again what the other has. Bad ones are refused now, under their present name.
+    """
+    samples.kept = True
+    reference = Samples(samples.data, samples.name, kept=True)
+    reference.earlier = samples
+    function._pairs(Call(reference, reference, matched=True))
+    reference.earlier, reference.name = None, _REFERENCE
+    return reference
 
 
 class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
@@ -59,14 +65,19 @@ class WithReference(OnSamples):
 
     _reference: Samples
 
-    def _learn(self, function: _Pairwise, X: Any, y: Any) -> _Pairwise:
-        """Keeps all of `X`, and returns a copy of `function` with nothing left open."""
+    def _learn(
+        self, function: _Pairwise, X: Any, y: Any, shared: Shared | None = None
+    ) -> tuple[_Pairwise, Call]:
+        """Keeps all of `X`. Gives `function` with nothing left open, and the call on `X` itself."""
         function = clone(function)
         # A copy, so that later changes to the caller's data cannot change the model.
         samples = self._training_samples(X, function).copy()
+        samples.kept = True
+        if shared is not None:
+            samples = shared.setdefault(function._traits().rows, samples)
         fitted = learnt_from(function, samples, y)
-        self._reference = prepared(fitted, samples.data)
-        return fitted
+        self._reference = prepared(fitted, samples)
+        return fitted, Call(samples, samples)
 
     def _call(self, X: Any, function: Pairwise) -> Call:
         return Call(self._validated(X, function, reset=False), self._reference)
@@ -89,10 +100,15 @@ class AgainstTrainingSet(WithReference):
     kernel: Kernel | Divergence
     kernel_: Kernel | Divergence
 
-    def _keep_training_set(self, X: Any, y: Any) -> None:
+    def _keep_training_set(self, X: Any, y: Any, shared: Shared | None = None) -> Call:
         checks.instance("kernel", self.kernel, Pairwise, "a genkern kernel or divergence")
-        self.kernel_ = self._learn(self.kernel, X, y)
-        self.X_fit_ = self._reference.data
+        self.kernel_, call = self._learn(self.kernel, X, y, shared)
+        self.X_fit_, self._n_features_out = self._reference.data, len(self._reference)
+        return call
+
+    def _fit_to_matrix(self, X: Any, y: Any, shared: Shared | None = None) -> FloatArray:
+        call = self._keep_training_set(X, y, shared)
+        return evaluate(self.kernel_, call)
 
     def _against_training_set(self, X: Any) -> FloatArray:
         check_is_fitted(self)

@@ -5,7 +5,6 @@ from typing import Any
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._estimators.base import AgainstTrainingSet
-from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 
 
@@ -44,13 +43,11 @@ class GramTransformer(AgainstTrainingSet):
     def fit(self, X: Any, y: Any = None) -> "GramTransformer":
         """Keep the training samples, and learn what the kernel left open."""
         self._keep_training_set(X, y)
-        self._n_features_out = len(Samples(self.X_fit_))
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> FloatArray:
         """The square training matrix, of which one triangle is computed."""
-        self.fit(X, y)
-        return self.kernel_(self.X_fit_)
+        return self._fit_to_matrix(X, y)
 
     def transform(self, X: Any) -> FloatArray:
         """A matrix of shape (n_samples, n_training_samples)."""

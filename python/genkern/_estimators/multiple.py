@@ -16,6 +16,7 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from genkern._base import checks
 from genkern._base.kernel import Kernel
+from genkern._estimators.base import Shared
 from genkern._estimators.gram_transformer import GramTransformer
 from genkern._estimators.on_gram import OnGram
 from genkern._input.columns import check_row_order
@@ -85,10 +86,11 @@ class _MultipleKernel(OnGram):
         targets = self._targets(y)
 
         fitted, scales, means, matrices = [], [], [], []
+        shared: Shared = {}
         for index, kernel in enumerate(kernels):
-            gram = GramTransformer(kernel).fit(X, y)
+            gram = GramTransformer(kernel)
             name, copies = f"the matrix of kernels[{index}]", len(kernels) - index + 3
-            matrix = symmetric_matrix(gram.kernel_(gram.X_fit_), name, copies=copies)
+            matrix = symmetric_matrix(gram._fit_to_matrix(X, y, shared), name, copies=copies)
             variance = feature_variance(matrix)
             fitted.append(gram.kernel_)
             scales.append(1 / variance if variance else 0.0)
@@ -108,7 +110,9 @@ class _MultipleKernel(OnGram):
         self._coefficients = self._expansions(solver)
         self._means = _combined(weights, means)
         terms = [k * float(c) for k, c in zip(fitted, weights * scales, strict=True) if c > 0]
-        self.kernel_ = self._keep(GramTransformer(_total(terms)).fit(X, y))
+        gram = GramTransformer(_total(terms))
+        gram._keep_training_set(X, y, shared)
+        self.kernel_ = self._keep(gram)
         self.weights_ = weights
         return self
 

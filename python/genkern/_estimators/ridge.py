@@ -99,9 +99,9 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
         if self._is_precomputed():
             self.kernel_, values = self.kernel, precomputed(self, X, reset=True)
         else:
-            gram = GramTransformer(as_kernel(self.kernel, "kernel")).fit(X, y)
+            gram = GramTransformer(as_kernel(self.kernel, "kernel"))
+            values = gram._fit_to_matrix(X, y)
             self.kernel_ = self._keep(gram)
-            values = self.kernel_(gram.X_fit_)
         return symmetric_matrix(values, "the training matrix", copies=EIGH_COPIES + 1)
 
     def predict(self, X: Any) -> Matrix:

@@ -114,6 +114,17 @@ class Nystroem(WithReference):
 
     def fit(self, X: Any, y: Any = None) -> "Nystroem":
         """Choose the landmarks, and estimate the error."""
+        self._fit_in_memory(X, y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> FloatArray:
+        """The features of the training samples, which are prepared once."""
+        samples = self._fit_in_memory(X, y)
+        if self._subsampled:
+            return self.transform(X)
+        return self._features(Call(samples, self._reference))
+
+    def _fit_in_memory(self, X: Any, y: Any) -> Samples:
         samples = self._training_samples(X, require_kernel(self.kernel))
 
         def take(indices: Indices) -> Samples:
@@ -128,7 +139,7 @@ class Nystroem(WithReference):
                 whole = Call(samples, samples, matched=True)
                 clone(self.kernel)._fitted(whole, y)._pairs(whole)
             raise
-        return self
+        return samples
 
     def transform(self, X: Any) -> FloatArray:
         """An array of shape (n_samples, n_components)."""
@@ -157,10 +168,11 @@ class Nystroem(WithReference):
         random = check_random_state(self.random_state)
         drawn = np.sort(sample_without_replacement(size, n_candidates, random_state=random))
         pool = take(drawn)
+        pool.kept = True
         if y is not None and n_candidates < size:
             y = take_rows(y, drawn)
         kernel: Kernel = learnt_from(clone(self.kernel), pool, y)
-        pool = prepared(kernel, pool.data, pool.name)
+        pool = prepared(kernel, pool)
         with (
             _serial_blas(),
             progress_bar(count, "landmarks") as advance,
@@ -173,7 +185,7 @@ class Nystroem(WithReference):
             self.kernel_ = kernel
             self.component_indices_ = drawn[chosen]
             self.components_ = pool.subset(chosen).copy().data
-            self._reference = prepared(kernel, self.components_)
+            self._reference = prepared(kernel, Samples(self.components_))
             self._n_features_out = count
             self._decompose(flip)
             probes = pool.subset(random.permutation(n_candidates)[:_PROBES])

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from genkern._base import checks
 from genkern._fisher import information
 from genkern._input.containers import to_numpy
+from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern.models._base import (
     Matrix,
@@ -150,7 +151,8 @@ class FisherMap:
                     f"information={self.information!r} has no closed form for this model; use "
                     "GramTransformer(kernel).fit(X), give n_draws, or give a matrix"
                 )
-            return information.second_moments(self._scores(samples), diagonal=diagonal)
+            self._spare_scores(samples).append(rows := self._scores(samples))
+            return information.second_moments(rows, diagonal=diagonal)
         lengths: Any = None if self.length is None else [self.length]
         if lengths is None and samples is not None and isinstance(models[0], HiddenMarkovModel):
             lengths = models[0]._lengths(samples)
@@ -183,6 +185,12 @@ class FisherMap:
         rows = np.hstack([first, *(-other for other in others)]) if others else first
         return rows / self.lengths(samples)[:, None] if self.per_length else rows
 
+    def _spare_scores(self, samples: Samples) -> list[Matrix]:
+        """Where `fitted` leaves the scores of training samples, until `vectors` takes them."""
+        if not samples.kept:
+            return []
+        return samples.derived(("scores", identify((self._models(), self.per_length))), list)
+
     def _log_odds(self, samples: Samples) -> Matrix:
         """Of each class against the rest; with two classes, the first says it all."""
         models = self._models()
@@ -195,7 +203,8 @@ class FisherMap:
         return odds / self.lengths(samples)[:, None] if self.per_length else odds
 
     def vectors(self, samples: Samples, whitener: Matrix | None) -> Matrix:
-        rows = self._scores(samples)
+        spare = self._spare_scores(samples)
+        rows = spare.pop() if spare else self._scores(samples)
         if whitener is not None:
             if len(whitener) != rows.shape[1]:
                 raise ValueError(

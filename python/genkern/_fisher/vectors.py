@@ -82,7 +82,17 @@ class FisherVectors(
 
     def fit(self, X: Any, y: Any = None) -> "FisherVectors":
         """Fit the model and the information; `y` is for the forms with a model for each class."""
+        self._fit(self._samples(X, reset=True), y)
+        return self
+
+    def fit_transform(self, X: Any, y: Any = None) -> Any:
+        """The vectors of the training samples, whose scores are computed once."""
         samples = self._samples(X, reset=True)
+        samples.kept = True
+        self._fit(samples, y)
+        return self._output(samples)
+
+    def _fit(self, samples: Samples, y: Any) -> None:
         learnt = copy.deepcopy(FisherMap.of(self)).fitted(samples, y)
         if not checks.flag("center", self.center) and not has_sparse_form(learnt):
             raise ValueError(
@@ -91,12 +101,13 @@ class FisherVectors(
         self.model_, self.information_, self._prior = learnt.model, learnt.information, learnt.prior
         self._whitener = None if has_sparse_form(learnt) else learnt.whitener()
         self._n_features_out = self._vectors(samples.subset(np.arange(1))).shape[1]
-        return self
 
     def transform(self, X: Any) -> Any:
         """A row for each sample."""
         check_is_fitted(self)
-        samples = self._samples(X, reset=False)
+        return self._output(self._samples(X, reset=False))
+
+    def _output(self, samples: Samples) -> Any:
         return with_short_indices(narrowed(self._vectors(samples), samples.float32))
 
     def _vectors(self, samples: Samples) -> Any:

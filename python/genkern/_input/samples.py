@@ -25,6 +25,9 @@ class Samples:
     key of whatever is derived from them must hold every parameter on which it depends.
     """
 
+    earlier: "Samples | None" = None
+    """The same data at an earlier stage of a fit, with which derived things are shared."""
+
     def __init__(self, data: Any, name: str = "X", *, kept: bool = False) -> None:
         self.data = containers.normalized(data)
         self.name = name
@@ -36,7 +39,7 @@ class Samples:
 
     def derived(self, key: Hashable, make: Callable[[], _T]) -> _T:
         if key not in self._derived:
-            made = make()
+            made = make() if self.earlier is None else self.earlier.derived(key, make)
             # Samples that are derived from kept ones live as long.
             for part in (made if isinstance(made, list | tuple) else [made]) if self.kept else ():
                 if isinstance(part, Samples):

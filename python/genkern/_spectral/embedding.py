@@ -74,8 +74,7 @@ class HilbertEmbedding(AgainstTrainingSet):
     def _fit(self, X: Any, y: Any) -> FloatArray:
         if self.n_components is not None:
             checks.integer("n_components", self.n_components, low=1)
-        self._keep_training_set(X, y)
-        raw = self.kernel_(self.X_fit_)
+        raw = self._fit_to_matrix(X, y)
         matrix = symmetric_matrix(raw, "the training matrix", copies=EIGH_COPIES)
         if isinstance(self.kernel_, Divergence):
             self._means = matrix.mean(axis=0)

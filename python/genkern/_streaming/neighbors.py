@@ -142,16 +142,19 @@ class NeighborsTransformer(WithReference):
 
     def fit(self, X: Any, y: Any = None) -> "NeighborsTransformer":
         """Keep and prepare the training samples."""
+        self._fit(X, y)
+        return self
+
+    def _fit(self, X: Any, y: Any) -> Call:
         self._has_values()
         checks.integer("n_neighbors", self.n_neighbors, low=1)
-        self.divergence_ = self._learn(require_divergence(self.divergence), X, y)
+        self.divergence_, call = self._learn(require_divergence(self.divergence), X, y)
         self.n_samples_fit_ = self._n_features_out = len(self._reference)
-        return self
+        return call
 
     def fit_transform(self, X: Any, y: Any = None) -> Any:
         """The square graph of the training samples, from one triangle of their divergences."""
-        self.fit(X, y)
-        return self._graph(Call.of(self._reference.data))
+        return self._graph(self._fit(X, y))
 
     def transform(self, X: Any) -> Any:
         """A CSR matrix of shape (n_samples, n_samples_fit_)."""

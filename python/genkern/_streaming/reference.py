@@ -40,7 +40,7 @@ class ReferenceSet(Versioned):
     def __init__(self, function: Kernel | Divergence, Y: Any) -> None:
         require_function(function)._guarantee()
         self._function: Kernel | Divergence = clone(function)
-        self._samples = prepared(self._function, Samples(Y, "Y").copy().data, "Y")
+        self._samples = prepared(self._function, Samples(Y, "Y").copy())
 
     def __len__(self) -> int:
         return len(self._samples)
