@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from numpy.testing import assert_allclose
+from numpy.testing import assert_allclose, assert_array_equal
 from scipy import sparse
 
 import genkern as gk
@@ -171,3 +171,18 @@ def test_any_range_of_costs_and_masses_matches_exact_arithmetic(seed, cost_digit
     p = rng.random(5) * 10.0 ** -rng.integers(mass_digits + 1, size=5)
     q = p * (1 + rng.random(5) * rng.integers(2, size=5))
     assert between(Transport(cost=cost), p, q) == close(exact_transport(p, q, cost), 1e-9)
+
+
+def test_a_large_cost_does_not_hide_that_others_have_a_direction():
+    cost = line_cost(1e16)
+    cost[0, 1] = 0.25
+    assert_array_equal(Transport(cost=cost)(np.eye(4)[:2]), [[0, 0.25], [1, 0]])
+    with pytest.raises(ValueError, match="make it symmetric"):
+        gk.NorthWestKernel(cost)(np.eye(4))
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e200])
+def test_fisher_vectors_of_counts_are_normalised_at_any_scale(scale):
+    model = gk.models.Multinomial.from_parameters([0.1, 0.2, 0.3, 0.4])
+    kernel = gk.FisherKernel(model, normalize=True)
+    assert kernel(COUNTS[:3] * scale) == close(kernel(COUNTS[:3]), 1e-10)

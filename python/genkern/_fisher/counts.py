@@ -31,6 +31,8 @@ def sparse_parts(features: FisherMap, samples: Samples) -> tuple[Any, Matrix, Ma
     counts = features.model._fitted_counts(samples)
     if features.per_length:
         counts.data /= np.repeat(features.lengths(samples), np.diff(counts.indptr))
+    if features.normalize:  # first to size 1, where squares neither underflow nor overflow
+        counts = normalize(counts, "max") if counts.shape[0] else counts
     totals = (
         counts @ (p > 0).astype(float) if features.information == "full" else counts.sum(axis=1)
     )

@@ -34,5 +34,10 @@ def cost_matrix(value: Any) -> NDArray[np.float64]:
     cost = finite_array("cost", square(normalized(value)), 2)
     if cost.shape[0] != cost.shape[1]:
         raise ValueError(f"cost must be square, a row for each bin, but has shape {cost.shape}")
-    nearly = np.abs(cost - cost.T).max() <= 1e-12 * np.abs(cost).max()
+    gaps, sizes = np.abs(cost - cost.T), np.abs(cost)
+    if not 0 < gaps.max() <= 1e-12 * sizes.max():
+        return cost
+    # A few huge costs, or one that is repeated, must not make the others pass for rounding.
+    distinct = np.unique(sizes)
+    nearly = (gaps <= 1e-9 * np.maximum(sizes, distinct[(len(distinct) - 1) // 2])).all()
     return np.asarray(cost / 2 + cost.T / 2) if nearly else cost
