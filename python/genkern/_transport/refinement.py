@@ -70,11 +70,11 @@ def _best_plan(solve: Solve, p: _Integers, q: _Integers, cost: _Integers) -> NDA
     """
     reach = 4 * (len(p) + len(q))
     unit = 4 * reach  # room for rounding the potentials
-    masses = [np.ldexp(side.astype(float), -_MASS_BITS) for side in (p, q)]
+    first, second = (np.ldexp(side.astype(float), -_MASS_BITS) for side in (p, q))
     cost = cost * unit
     while True:
         largest = cost.max()
-        flows, report = solve(*masses, (cost / largest).astype(float))
+        flows, report = solve(first, second, (cost / largest).astype(float))
         plan: NDArray[np.int64] = np.rint(np.ldexp(flows, _MASS_BITS)).astype(np.int64)
         u, v = (np.array([int(Fraction(x) * largest) for x in report[k]], object) for k in "uv")
         cost = cost - u[:, None] - v
