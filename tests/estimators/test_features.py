@@ -193,7 +193,7 @@ RANDOM = [
 ]
 
 
-@pytest.mark.parametrize(("kernel", "samples"), RANDOM, ids=lambda value: repr(value)[:40])
+@pytest.mark.parametrize(("kernel", "samples"), RANDOM, ids=[repr(k)[:40] for k, _ in RANDOM])
 def test_random_features_converge(rng, kernel, samples):
     X = samples(rng, 8)
     K = reference.matrix(kernel, X, X)
