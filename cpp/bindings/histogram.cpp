@@ -15,6 +15,10 @@ const Bindings histogram_bindings([](py::module_& module) {
   define(module, "jensen_shannon", detail::jensen_shannon);
   define(module, "midpoint_entropy", detail::midpoint_entropy);
   define(module, "kullback_leibler", detail::kullback_leibler);
+  define(module, "kullback_leibler_guarantee", detail::kullback_leibler_guarantee);
+  define(module, "midpoint_entropy_guarantee", detail::midpoint_entropy_guarantee);
+  define(module, "jensen_tsallis_guarantee", detail::jensen_tsallis_guarantee);
+  define(module, "heat_guarantee", detail::closure::heat);
   define(module, "chi_squared", detail::chi_squared);
   define(module, "total_variation", detail::total_variation);
   define(module, "squared_hellinger", detail::squared_hellinger);

@@ -84,6 +84,10 @@ def _algebra(call, request, pairs):
     call("Guarantee.power", proved, 2.0)
     call("branching_guarantee", proved)
     call("mean_guarantee", proved)
+    call("heat_guarantee", proved, False)
+    call("kullback_leibler_guarantee", True, 0.5, True)
+    call("midpoint_entropy_guarantee", True)
+    call("jensen_tsallis_guarantee", 1.5, True)
     for name in ("Pairs.shape", "log", "log1p", "finite"):
         call(name, pairs)
     for name in ("exp", "expm1", "power"):
@@ -124,22 +128,42 @@ def _consumers(call, request, rows, pairs):
     call("BinFeatures.write_sparse", features, shared.view(float), shared, shared[:4], request)
 
 
-def _distributions(call, request, counts):
-    def between(name, record, *options):
-        records = call("records", np.array([record] * 3, float))
-        call(name, records, records, request, *options)
+def _between_models(call, request, plain, with_precisions, rho):
+    powers = call("powers_of", plain, rho, request)
+    call("log_product", powers, powers, request)
+    call("distribution_divergence", with_precisions, with_precisions, request, True)
 
+
+def _distributions(call, request, counts):
     call("cumulant", core.Family.gamma, [1.0, -2.0])
-    between("log_gaussian_product", [0, 1, 2, 0, 2, 0], 2, True, 0.5)
-    between("log_generalized_variance", [0, 1, 2, 0, 2, 0], 2)
-    between("gaussian_kullback_leibler", [0, 1, 1, 1, 1, 1, 0], 2, False, True)
-    between("log_family_product", [1, -2, 1, 1, 0], core.Family.gamma, 0.5)
-    between("family_kullback_leibler", [1, -2, 1, 1, 0], True)
-    between("log_poisson_product", [1, np.e, np.e], 0.3)
-    between("log_multinomial_product", [-1, -0.5, 1, 1, 0], 0.3, 4)
-    between("log_normal_evidence", [3, 0, 1, 2], 2, 1.0, 1.0)
-    between("log_wishart_evidence", [3, 0, 1, 2, 0, 2], 2, 1.0, 3.0, 0.0)
-    between("autoregressive_exponent", [2, 0, 2], 1, 1, 0.5)
+    scale = np.array([[2.0, 1], [1, 2]])
+    call("is_singular", scale, True)
+    for variances in (scale, np.array([scale.ravel()] * 2)):
+        both = (call("gaussian_records", scale, variances, p, "X", request) for p in (False, True))
+        _between_models(call, request, *both, 0.5)
+    for family in core.Family.__members__.values():
+        for rho in (0.5, 0.3):
+            members = call("family_records", family, scale / 4, Steps(2), "X", request)
+            _between_models(call, request, members, members, rho)
+    for name, *options in [
+        ("distribution_divergence", True),
+        ("generalized_variance", 0.5),
+        ("autoregressive", 1.0, 0.5),
+    ]:
+        call(f"{name}_guarantee", *options)
+
+    sets = core.Sequences.frames([COUNTS[:, :2], COUNTS[:2, 2:]], 2, "X")
+    records = call("variance_records", sets, np.ones(5), 2, 0.5, "X", request)
+    call("log_generalized_variance", records, records, request, 2, 0.5)
+    records = call("evidence_records", sets, np.ones(0), 2, [0.0], np.ones((0, 0)), 0.0, request)
+    call("log_normal_evidence", records, records, request, 2, 1.0, 1.0)
+    records = call("evidence_records", sets, np.ones(5), 2, [0.0, 1.0], scale, 2.0, request)
+    call("log_wishart_evidence", records, records, request, 1.0, 3.0, scale)
+    series = core.Sequences.frames([COUNTS, COUNTS[:2]], 4, "X")
+    for dual in (None, True, False):
+        lagged = call("lagged_series", series, 1, 4, dual, "X", request)
+        call("autoregressive_exponent", lagged, lagged, request, 0.5)
+    call("outer_product", [1.0, 2.0], [3.0, 4.0], request)
     for alpha in ([0.5], [0.5, 1.0, 2.0, 1.0]):
         call("log_dirichlet_multinomial", counts, counts, request, alpha)
     parts = call("stored", np.eye(3))

@@ -11,7 +11,7 @@ OF_ANOTHER_TYPE = [None, "text", -1.5]
 
 def spoiled(value, handles):
     """Variants of `value`. `handles` lists, by type, the native objects that can stand in."""
-    if isinstance(value, bool):
+    if value is None or isinstance(value, bool):
         return [not value]
     if isinstance(value, Steps):
         return [n for n in INTEGERS if n < 10]

@@ -131,6 +131,25 @@ void determinants() {
   EXPECT_REFUSED(gram(plain, Sets{MatrixXd(0, 2)}));
 }
 
+/// Four channels that sum to 0.
+void singular_covariances() {
+  for (int seed = 1; seed <= 20; ++seed) {
+    MatrixXd points(50, 4);
+    for (Index k = 0; k < points.size(); ++k) points(k) = std::sin(double(seed + k * k));
+    points.col(3) = -(points.col(0) + points.col(1) + points.col(2));
+    Gaussian flat = Gaussian::fit(points);
+    EXPECT_REFUSED(gram(DistributionKullbackLeibler{}, std::vector{flat}));
+    flat.covariance = flat.covariance.cast<float>().cast<double>().eval();
+    EXPECT_MESSAGE("add a ridge", gram(DistributionKullbackLeibler{}, std::vector{flat}));
+    EXPECT_MESSAGE("add a ridge", (GaussianMixture{{1}, {flat}}.fisher_scores(Sets{points})));
+    const RowMatrix one{{1.0}};
+    EXPECT_REFUSED(gaussian_hmm(one, one, RowMatrix::Zero(1, 4),
+                                Eigen::Map<RowMatrix>(flat.covariance.data(), 1, 16), true));
+    flat.covariance.diagonal() *= 1 + 1e-4;
+    EXPECT(gram(DistributionKullbackLeibler{}, std::vector{flat})(0, 0) == 0);
+  }
+}
+
 void containers() {
   using Nested = std::vector<std::vector<std::vector<int>>>;
   const Nested nested{{}, {{0, 1}, {3, 2}, {1, 1}}};
@@ -152,6 +171,7 @@ int main() {
   latent_models();
   priors();
   determinants();
+  singular_covariances();
   containers();
   return failures;
 }

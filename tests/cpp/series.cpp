@@ -11,6 +11,9 @@ int main() {
                            MatrixXd{{0, 1}, {1, 1}, {1.5, -0.5}, {0.2, 0.1}}};
   EXPECT_CLOSE(std::exp(-2.07982915495095),
                gram(AutoregressiveKernel{2, 1, 0.5, false}, series)(0, 1));
+  // The second moments of this one would take 69 gigabytes.
+  EXPECT_CLOSE(
+      1.0, gram(AutoregressiveKernel{}, std::vector<MatrixXd>{MatrixXd::Zero(2, 1 << 16)})(0, 0));
   EXPECT_REFUSED(gram(AutoregressiveKernel{4}, series));
   EXPECT_MESSAGE("sample 0 of X has 5 steps", gram(AutoregressiveKernel{1 << 20}, series));
   return failures;

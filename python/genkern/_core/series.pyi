@@ -1,6 +1,13 @@
-from genkern._core.distribution import Records
+from genkern._core.algebra import Guarantee
 from genkern._core.driver import Pairs, Request
+from genkern._core.sequence import Sequences
 
+class LaggedSeries: ...
+
+def lagged_series(
+    series: Sequences, order: int, d: int, dual: bool | None, name: str, request: Request, /
+) -> LaggedSeries: ...
 def autoregressive_exponent(
-    x: Records, y: Records, request: Request, lags: int, d: int, alpha: float, /
+    x: LaggedSeries, y: LaggedSeries, request: Request, alpha: float, /
 ) -> Pairs: ...
+def autoregressive_guarantee(t: float, alpha: float, /) -> Guarantee: ...

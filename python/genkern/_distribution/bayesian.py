@@ -13,7 +13,6 @@ from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._base.rows import checked_rows, n_columns
 from genkern._base.traits import Traits
 from genkern._distribution.fit import PRIORS
-from genkern._distribution.reading import gaussian_records, packed
 from genkern._input.columns import require_one_order
 from genkern._input.containers import refuse_known_layout, shape_of
 from genkern._input.point_sets import moments, read_sets, shared_dimension
@@ -125,9 +124,7 @@ class MutualInformationKernel(_UnderPrior):
         return super()._guarantee()
 
     def _powers(self, lengths: Any) -> Matrix:
-        if self.tempering is None:
-            return np.ones(len(lengths))
-        return self.tempering / np.where(np.asarray(lengths) > 0, lengths, 1)
+        return np.asarray(self.tempering / np.where(np.asarray(lengths) > 0, lengths, 1))
 
     def _prepare(self, samples: Samples, call: Call, context: Any) -> Prepared:
         if callable(self.prior):
@@ -137,24 +134,19 @@ class MutualInformationKernel(_UnderPrior):
             )
         if isinstance(self._prior, DirichletPrior):
             counts = self._counts(samples, context)
-            tempered = (
-                sparse.diags(self._powers(counts.sum(axis=1))) @ counts
-                if counts.shape[0]
-                else counts
-            )
-            return Prepared(_measure(tempered, call), samples.table().float32)
-        sets, full = read_sets(samples, context), not isinstance(self.prior, NormalPrior)
-        centre, *_, scale = self.prior._checked(context)
-        records = np.empty((len(sets), 1 + context + (context * (context + 1) // 2 if full else 1)))
-        for record, one, power in zip(
-            records, sets.each(), self._powers(sets.masses()), strict=True
-        ):
-            mass, mean, scatter = moments(*one, full=full)
-            spread = (
-                packed((power * scatter + scale / 2)[None])[0] if full else [power * scatter.sum()]
-            )
-            record[:] = power * mass, *(mean - centre), *spread
-        return Prepared(core.records(records), sets.frames.float32)
+            if self.tempering is not None:
+                powers = self._powers(counts.sum(axis=1))
+                if sparse.issparse(counts):  # SciPy's own products take memory for every column
+                    counts = counts.copy()
+                    counts.data *= np.repeat(powers, np.diff(counts.indptr))
+                else:
+                    counts = counts * powers[:, None]
+            return Prepared(_measure(counts, call), samples.table().float32)
+        sets, (mean, *_, scale) = read_sets(samples, context), self.prior._checked(context)
+        scale = np.empty((0, 0)) if isinstance(self.prior, NormalPrior) else scale
+        options = context, mean.tolist(), scale, self.tempering or 0, call.native()
+        records = core.evidence_records(sets.frames.native, sets.weights, *options)
+        return Prepared(records, sets.frames.float32)
 
     def _log_likelihoods(self, samples: Samples) -> Matrix:
         require_memory(32 * len(samples) * self.n_draws, "the likelihoods", "lower n_draws")
@@ -178,10 +170,7 @@ class MutualInformationKernel(_UnderPrior):
             )
         if isinstance(prior, NormalPrior):
             return core.log_normal_evidence(x, y, native, context, *prior._checked(context)[1:])
-        _, kappa, nu, scale = prior._checked(context)
-        return core.log_wishart_evidence(
-            x, y, native, context, kappa, nu, np.linalg.slogdet(scale)[1]
-        )
+        return core.log_wishart_evidence(x, y, native, *prior._checked(context)[1:])
 
 
 class PosteriorProductKernel(_UnderPrior):
@@ -209,43 +198,48 @@ class PosteriorProductKernel(_UnderPrior):
 
     def _prepare(self, samples: Samples, call: Call, context: Any) -> Prepared:
         if isinstance(self._prior, DirichletPrior):
-            return Prepared(
-                self._features(self._counts(samples, context), call), samples.table().float32
-            )
-        sets = read_sets(samples, context)
+            features = self._features(self._counts(samples, context), samples.name, call)
+            return Prepared(features, samples.table().float32)
+        sets, request = read_sets(samples, context), call.native()
         means, variances = np.empty((2, len(sets), context))
         for i, one in enumerate(sets.each()):
             means[i], variances[i] = self.prior._posterior(*moments(*one, full=False)[:2])
         # Averaging leaves an expected likelihood between wider Gaussians.
-        return Prepared(
-            gaussian_records(means, variances + self.prior.noise_variance / self.rho),
-            sets.frames.float32,
-        )
+        wider = variances + self.prior.noise_variance / self.rho
+        gaussians = core.gaussian_records(means, wider, False, samples.name, request)
+        return Prepared(core.powers_of(gaussians, 1, request), sets.frames.float32)
 
-    def _features(self, counts: Any, call: Call) -> tuple[core.Rows, list[float], list[float]]:
-        """A feature is the prior's plus a sparse excess, over a factor for the row."""
-        excess = sparse.csr_array(counts, copy=True)
+    def _features(self, counts: Any, name: str, call: Call) -> tuple[core.Rows, Any, Any, Any]:
+        """Bin k has the feature ``poch(alpha_k + count_k, rho) / poch(their sum, rho)``.
+
+        Times the root of that divisor, which keeps products in range, a row's features are a
+        multiple of the prior's plus a sparse excess. Returns the excess, the multiple, the row's
+        part in the terms that have the prior's, and the logarithm of one over the root.
+        """
+        excess, rho = sparse.csr_array(counts, copy=True), self.rho
         alpha = self._prior._concentration(counts.shape[1])
         repeats = counts.shape[1] / len(alpha)
-        own = np.broadcast_to(alpha, counts.shape[1])[excess.indices]
-        factors = -np.log(special.poch(alpha.sum() * repeats + excess.sum(axis=1), self.rho))
-        excess.data = np.maximum(
-            special.poch(own + excess.data, self.rho) - special.poch(own, self.rho), 0
-        )
-        mixed = excess.copy()
-        mixed.data *= special.poch(own, self.rho)
-        halves = mixed.sum(axis=1) + (special.poch(alpha, self.rho) ** 2).sum() * repeats / 2
-        return _measure(excess, call), halves.tolist(), factors.tolist()
+        roots = np.sqrt(special.poch(alpha.sum() * repeats + excess.sum(axis=1), rho))
+        if not (in_range := roots < 1e150).all():
+            raise ValueError(
+                f"the counts of sample {in_range.argmin()} of {name}, with the concentration, are "
+                f"too large to raise to rho={rho}; lower rho"
+            )
+        prior, bins = special.poch(alpha, rho), excess.indices % len(alpha)
+        gains = np.maximum(special.poch(alpha[bins] + excess.data, rho) - prior[bins], 0)
+        excess.data = gains / np.repeat(roots, np.diff(excess.indptr))
+        multiples, unit, mixed = prior.max() / roots, prior / prior.max(), excess.copy()
+        mixed.data *= unit[bins]
+        parts = mixed.sum(axis=1) + multiples * (unit @ unit) * repeats / 2
+        return _measure(excess, call), multiples.tolist(), parts.tolist(), (-np.log(roots)).tolist()
 
     def _pair_up(self, x: Any, y: Any, call: Call, context: Any) -> core.Pairs:
         native = call.native()
         if isinstance(self._prior, DirichletPrior):
-            sums = core.add(
-                core.power_product(x[0], y[0], native, 1.0), core.outer_sum(x[1], y[1], native)
-            )
-            return core.add(core.log(sums), core.outer_sum(x[2], y[2], native))
+            sums = core.power_product(x[0], y[0], native, 1.0)
+            for first, second in (x[1], y[2]), (x[2], y[1]):
+                sums = core.add(sums, core.outer_product(first, second, native))
+            return core.add(core.log(sums), core.outer_sum(x[3], y[3], native))
         noise = self.prior._checked(context)[2]
         constant = context * ((1 - self.rho) * math.log(2 * math.pi * noise) - math.log(self.rho))
-        return core.affine(
-            core.log_gaussian_product(x, y, native, context, False, 1.0), 1, constant
-        )
+        return core.affine(core.log_product(x, y, native), 1, constant)

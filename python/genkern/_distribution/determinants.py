@@ -1,31 +1,22 @@
 """Kernels that are a power of the determinant of two samples' pooled second moments."""
 
-import math
 from typing import Any
 
 import numpy as np
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
+from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel, require_kernel
 from genkern._base.pairwise import learnt_from, tunables
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._base.traits import Tunable
-from genkern._distribution.reading import packed
-from genkern._input.point_sets import moments, read_sets, shared_dimension
+from genkern._input.point_sets import read_sets, shared_dimension
 from genkern._input.ragged import offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern.models._base import Matrix
-from genkern.models._gaussian import is_singular
-
-UNPROVED = guarantee(Definiteness.UNKNOWN, nonnegative=True)
-
-
-def is_whole(value: float) -> bool:
-    return value >= 0 and abs(value - round(value)) < 1e-12
 
 
 def check_base(base: Any) -> None:
@@ -108,8 +99,7 @@ class InverseGeneralizedVarianceKernel(OnDimension):
         check_base(self.base)
         if checks.real("eta", self.eta, low=0) == 0 and self.base is not None:
             raise ValueError("eta must be positive with a base kernel, got 0")
-        beta = checks.positive("beta", self.beta)
-        return POSITIVE_VALUED if is_whole(2 * beta) and beta > 0.25 else UNPROVED
+        return core.generalized_variance_guarantee(checks.positive("beta", self.beta))
 
     def _fitted(self, call: Call, y: Any) -> "InverseGeneralizedVarianceKernel":
         if self.base is None:
@@ -119,29 +109,20 @@ class InverseGeneralizedVarianceKernel(OnDimension):
 
     def _prepare(self, samples: Samples, call: Call, d: int) -> Prepared:
         sets = read_sets(samples, d)
-        shares, frames = sets.shares(), sets.frames
+        frames = sets.frames
         if self.base is not None:
-            scales = np.sqrt(shares / (2 * self.eta))
-            return Prepared(
-                KernelizedSets(self.base, frames.values, frames.lengths, scales, call),
-                frames.float32,
-            )
+            scales = np.sqrt(sets.shares() / (2 * self.eta))
+            kernelized = KernelizedSets(self.base, frames.values, frames.lengths, scales, call)
+            return Prepared(kernelized, frames.float32)
         require_memory(32 * len(sets) * d**2, "the covariances", "use base=LinearKernel()")
-        means, covariances = np.empty((len(sets), d)), np.empty((len(sets), d, d))
-        for i, one in enumerate(sets.each()):
-            mass, means[i], scatter = moments(*one)
-            covariances[i] = scatter / mass + self.eta * np.eye(d)
-            if is_singular(covariances[i]):
-                raise ValueError(
-                    f"sample {i} of {samples.name} has a singular covariance; raise eta"
-                )
+        options = d, self.eta, samples.name, call.native()
         return Prepared(
-            core.records(np.column_stack([means, packed(covariances) / 2, np.zeros(len(sets))])),
-            frames.float32,
+            core.variance_records(frames.native, sets.weights, *options), frames.float32
         )
 
     def _pair_up(self, x: Any, y: Any, call: Call, d: int) -> core.Pairs:
         if self.base is not None:
             return core.affine(x.log_determinant(y, call, centered=True), -self.beta, 0)
-        logs = core.log_generalized_variance(x, y, call.native(), d)
-        return core.affine(logs, -self.beta, self.beta * d * math.log(self.eta or 1))
+        return core.affine(
+            core.log_generalized_variance(x, y, call.native(), d, self.eta), -self.beta, 0
+        )

@@ -6,7 +6,7 @@ import numpy as np
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.definiteness import Definiteness, Diagonal, Guarantee, guarantee
+from genkern._base.definiteness import Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.pairwise import BOUNDS, Bounds
 from genkern._base.prepared import OnPrepared, Prepared, base_quantity
@@ -14,10 +14,9 @@ from genkern._base.values import Values
 from genkern._distribution.reading import (
     Kind,
     common_kind,
-    family_records,
+    distributions,
     gaussian_parts,
-    gaussian_records,
-    packed,
+    parameters_of,
     read_models,
 )
 from genkern._input.samples import Samples
@@ -38,14 +37,7 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
         self.symmetric = symmetric
 
     def _guarantee(self) -> Guarantee:
-        symmetric = checks.flag("symmetric", self.symmetric)
-        return guarantee(
-            Definiteness.UNKNOWN,
-            symmetric=symmetric,
-            nonnegative=True,
-            diagonal=Diagonal.zero,
-            unbounded=True,
-        )
+        return core.distribution_divergence_guarantee(checks.flag("symmetric", self.symmetric))
 
     def _context(self, call: Call) -> Kind:
         kind = common_kind(call) or Kind(Gaussian, 1)
@@ -57,17 +49,10 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
         return kind
 
     def _prepare(self, samples: Samples, call: Call, kind: Kind) -> Prepared:
-        if kind.family is Gaussian:
-            return Prepared(gaussian_records(*gaussian_parts(samples, kind, None), precisions=True))
-        return Prepared(core.records(family_records(samples, call)))
+        return Prepared(distributions(samples, call, kind, precisions=True))
 
     def _pair_up(self, x: Any, y: Any, call: Call, kind: Kind) -> core.Pairs:
-        symmetric, native = bool(self.symmetric), call.native()
-        if kind.family is Gaussian:
-            return core.gaussian_kullback_leibler(
-                x, y, native, kind.dimension, kind.full, symmetric
-            )
-        return core.affine(core.family_kullback_leibler(x, y, native, symmetric), kind.trials, 0)
+        return core.distribution_divergence(x, y, call.native(), bool(self.symmetric))
 
     def _pairs(self, call: Call) -> Values:
         return base_quantity(self, call)(call)
@@ -105,7 +90,7 @@ def parameter_vectors(models: Any) -> Matrix:
         return np.empty((0, 0))
     if kind.family is Gaussian:
         means, variances = gaussian_parts(call.x, kind, None)
-        return np.hstack([means, packed(variances)])
+        return np.hstack([means, _packed(variances)])
     if not issubclass(kind.family, ExponentialFamily | VectorAutoregression):
         raise ValueError(
             f"the parameters of a {kind.family.__name__} are defined only up to relabelling; "
@@ -121,9 +106,12 @@ def parameter_vectors(models: Any) -> Matrix:
 
 def _parameters(model: Any) -> list[Any]:
     if isinstance(model, VectorAutoregression):
-        return [model.intercept_, model.coefficients_, packed(model.covariance_[None])]
-    return [
-        getattr(model, name)
-        for name in ("p_", "shape_", "rate_", "concentration_")
-        if hasattr(model, name)
-    ]
+        return [model.intercept_, model.coefficients_, _packed(model.covariance_[None])]
+    return parameters_of(model)
+
+
+def _packed(variances: Matrix) -> Matrix:
+    """Each matrix of a stack as its lower triangle; diagonals stay as they are."""
+    return (
+        variances if variances.ndim == 2 else variances[:, np.tri(variances.shape[1], dtype=bool)]
+    )

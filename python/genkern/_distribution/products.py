@@ -3,35 +3,18 @@
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from genkern._base import checks
 from genkern._base.call import Call
 from genkern._base.definiteness import Guarantee
 from genkern._base.prepared import LogOnPrepared, Prepared
-from genkern._distribution.reading import (
-    Kind,
-    common_kind,
-    family_records,
-    gaussian_parts,
-    gaussian_records,
-    read_models,
-)
+from genkern._distribution.reading import Kind, common_kind, distributions, read_models
 from genkern._input.ragged import offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.native import core
-from genkern.models import (
-    CategoricalHMM,
-    Gaussian,
-    GaussianHMM,
-    GaussianMixture,
-    Poisson,
-    VectorAutoregression,
-)
-from genkern.models._multinomial import OverCategories
+from genkern.models import CategoricalHMM, GaussianHMM, GaussianMixture, VectorAutoregression
 
 _LATENT = (GaussianMixture, GaussianHMM, CategoricalHMM)
-_GAUSSIAN = (Gaussian, GaussianMixture, GaussianHMM, VectorAutoregression)
 
 
 class _Product(LogOnPrepared):
@@ -54,62 +37,22 @@ class _Product(LogOnPrepared):
         return kind
 
     def _prepare(self, samples: Samples, call: Call, kind: Kind) -> Prepared:
-        models = read_models(samples)
-        if kind.family in _GAUSSIAN:
-            parts: Any = gaussian_records(*gaussian_parts(samples, kind, self.length))
-        elif kind.family is CategoricalHMM:
-            emissions = np.vstack(
-                [np.empty((0, len(kind.dimension))), *(m.emission_ for m in models)]
-            )
-            parts = core.log_features(special.xlogy(self.rho, emissions), call.native())
-        else:
-            parts = self._family_parts(samples, call, kind)
+        parts = distributions(samples, call, kind, self.length)
+        powers, models = core.powers_of(parts, self.rho, call.native()), read_models(samples)
         if kind.family not in _LATENT:
-            return Prepared(parts)
+            return Prepared(powers)
         starts = [getattr(m, "start_", getattr(m, "weights_", np.ones(1))) for m in models]
         transitions = [m.transition_ for m in models if hasattr(m, "transition_")]
         offsets = offsets_of([len(start) for start in starts]).tolist()
         flat = [float(weight) for start in starts for weight in start]
-        return Prepared((parts, core.latent_models(offsets, flat, transitions, self.rho)))
-
-    def _is_power_of_one_trial(self, kind: Kind) -> bool:
-        return kind.family is OverCategories and (self.rho == 0.5 or kind.trials == 1)
-
-    def _family_parts(self, samples: Samples, call: Call, kind: Kind) -> Any:
-        records = family_records(samples, call)
-        theta = records[:, : records.shape[1] // 2]
-        if self._is_power_of_one_trial(kind):
-            return core.log_features(self.rho * theta, call.native())
-        if kind.family not in (Poisson, OverCategories):
-            # The domain is convex, so pairs converge if each does with itself.
-            for index, row in enumerate(2 * self.rho * theta):
-                if np.isnan(core.cumulant(kind.family._family, row.tolist())):  # type: ignore[attr-defined]
-                    raise ValueError(
-                        f"the integral diverges for sample {index} of {samples.name}; lower rho"
-                    )
-        return core.records(records)
+        return Prepared((powers, core.latent_models(offsets, flat, transitions, self.rho)))
 
     def _pair_up(self, x: Any, y: Any, call: Call, kind: Kind) -> core.Pairs:
-        if kind.family in _LATENT:
-            parts = self._part_pairs(x[0], y[0], call.between(call.x, call.y, matched=False), kind)
-            steps = 1 if kind.family is GaussianMixture else self.length or 1
-            return core.log_latent_product(parts, x[1], y[1], call.native(), steps)
-        return self._part_pairs(x, y, call, kind)
-
-    def _part_pairs(self, x: Any, y: Any, call: Call, kind: Kind) -> core.Pairs:
-        native = call.native()
-        if kind.family in _GAUSSIAN:
-            steps = self.length if kind.family is VectorAutoregression else 1
-            return core.log_gaussian_product(
-                x, y, native, kind.dimension * steps, kind.full, self.rho
-            )
-        if kind.family is CategoricalHMM or self._is_power_of_one_trial(kind):
-            return core.affine(core.log_inner_product(x, y, native), kind.trials, 0)
-        if kind.family is OverCategories:
-            return core.log_multinomial_product(x, y, native, self.rho, kind.trials)
-        if kind.family is Poisson and self.rho != 0.5:
-            return core.log_poisson_product(x, y, native, self.rho)
-        return core.log_family_product(x, y, native, kind.family._family, self.rho)  # type: ignore[attr-defined]
+        if kind.family not in _LATENT:
+            return core.log_product(x, y, call.native())
+        states = core.log_product(x[0], y[0], call.between(call.x, call.y, matched=False).native())
+        steps = 1 if kind.family is GaussianMixture else self.length or 1
+        return core.log_latent_product(states, x[1], y[1], call.native(), steps)
 
 
 class DistributionProductKernel(_Product):

@@ -14,14 +14,16 @@ from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern.models import (
     CategoricalHMM,
+    Gamma,
     Gaussian,
     GaussianHMM,
     GaussianMixture,
     VectorAutoregression,
 )
 from genkern.models._base import Matrix, Model, is_fitted
+from genkern.models._family import CumulantFamily
 from genkern.models._foreign import adopt
-from genkern.models._gaussian import is_singular, log_determinants
+from genkern.models._gaussian import is_singular
 from genkern.models._multinomial import OverCategories
 
 
@@ -129,7 +131,7 @@ def gaussian_parts(samples: Samples, kind: Kind, length: int | None) -> tuple[Ma
     for index, model in enumerate(models):
         if isinstance(model, VectorAutoregression):
             centres, spreads = (part[None] for part in model._law(length or 1))
-            if not np.isfinite(spreads).all() or is_singular(spreads[0]):
+            if is_singular(spreads[0]):
                 raise ValueError(
                     f"sample {index} of {samples.name} explodes within {length} steps; lower length"
                 )
@@ -144,27 +146,24 @@ def gaussian_parts(samples: Samples, kind: Kind, length: int | None) -> tuple[Ma
     return np.concatenate(means), np.concatenate(variances)
 
 
-def packed(variances: Matrix) -> Matrix:
-    """Each matrix of a stack as its lower triangle; diagonals stay as they are."""
-    if variances.ndim == 2:
-        return variances
-    rows, columns = np.tril_indices(variances.shape[1])
-    return variances[:, rows, columns]
+def parameters_of(model: Any) -> list[Matrix]:
+    """Of a family other than the Gaussian, in the order of `from_parameters`."""
+    own = vars(model)
+    return [own[name] for name in ("p_", "shape_", "rate_", "concentration_") if name in own]
 
 
-def gaussian_records(means: Matrix, variances: Matrix, *, precisions: bool = False) -> core.Records:
-    columns = [means, packed(variances)]
-    if precisions:
-        columns.append(
-            packed(np.asarray(np.linalg.inv(variances), np.float64))
-            if variances.ndim == 3
-            else 1 / variances
-        )
-    return core.records(np.column_stack([*columns, log_determinants(variances)]))
-
-
-def family_records(samples: Samples, call: Call) -> Matrix:
-    """With the width of the other side's, if this one is empty."""
-    rows = [model._record() for model in read_models(samples)]
-    some = (read_models(call.x) or read_models(call.y))[0]
-    return np.reshape(rows, (len(rows), len(some._record())))
+def distributions(
+    samples: Samples, call: Call, kind: Kind, length: int | None = None, *, precisions: bool = False
+) -> core.Distributions:
+    """Every member of a family, or every component or state, as the core compares them."""
+    models, name, request = read_models(samples), samples.name, call.native()
+    if kind.family is CategoricalHMM:
+        rows = np.vstack([np.empty((0, len(kind.dimension))), *(m.emission_ for m in models)])
+        return core.family_records(core.Family.multinomial, rows, 1, name, request)
+    if issubclass(kind.family, CumulantFamily):
+        width = kind.dimension * (2 if issubclass(kind.family, Gamma) else 1)
+        rows = np.reshape([parameters_of(model) for model in models], (len(models), width))
+        return core.family_records(kind.family._family, rows, kind.trials, name, request)
+    means, variances = gaussian_parts(samples, kind, length)
+    flat = variances.reshape(len(means), means.shape[1] ** (1 + kind.full))
+    return core.gaussian_records(means, flat, precisions, name, request)

@@ -4,7 +4,7 @@ import math
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.definiteness import POSITIVE_VALUED, Definiteness, Guarantee, guarantee
+from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.rows import on_rows
 from genkern._base.values import Values
@@ -81,8 +81,7 @@ class JensenTsallisKernel(OnCounts, Kernel):
     def _guarantee(self) -> Guarantee:
         self._domain()
         order = checks.real("order", self.order, low=0, high=10)
-        proved = order <= (1 if checks.flag("weighted", self.weighted) else 2)
-        return POSITIVE_VALUED if proved else guarantee(Definiteness.UNKNOWN, nonnegative=True)
+        return core.jensen_tsallis_guarantee(order, checks.flag("weighted", self.weighted))
 
     def _pairs(self, call: Call) -> Values:
         order = float(self.order)

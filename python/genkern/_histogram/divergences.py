@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
+from genkern._base.definiteness import HILBERTIAN, Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.rows import on_rows
 from genkern._base.traits import COUNTS, Traits
@@ -98,7 +98,7 @@ class MidpointEntropy(_Hilbertian):
     _engine = core.midpoint_entropy
 
     def _guarantee(self) -> Guarantee:
-        return guarantee(Definiteness.NEGATIVE, nonnegative=self._domain() == core.Domain.histogram)
+        return core.midpoint_entropy_guarantee(checks.flag("unit_mass", self.unit_mass))
 
 
 class KullbackLeibler(OnCounts, Divergence):
@@ -132,14 +132,9 @@ class KullbackLeibler(OnCounts, Divergence):
 
     def _guarantee(self) -> Guarantee:
         symmetric = checks.flag("symmetric", self.symmetric)
-        checks.real("smoothing", self.smoothing, low=0)
-        return guarantee(
-            Definiteness.UNKNOWN,
-            symmetric=symmetric,
-            nonnegative=self._domain() == core.Domain.histogram or symmetric,
-            diagonal=Diagonal.zero,
-            unbounded=True,
-        )
+        smoothing = checks.real("smoothing", self.smoothing, low=0)
+        unit_mass = checks.flag("unit_mass", self.unit_mass)
+        return core.kullback_leibler_guarantee(symmetric, smoothing, unit_mass)
 
     def _pairs(self, call: Call) -> Values:
         symmetric = bool(self.symmetric)

@@ -6,24 +6,16 @@ import numpy as np
 
 from genkern._base import checks
 from genkern._base.call import Call
-from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
+from genkern._base.definiteness import Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import learnt_from
 from genkern._base.prepared import Prepared
 from genkern._base.values import Values
-from genkern._distribution.determinants import (
-    UNPROVED,
-    KernelizedSets,
-    OnDimension,
-    check_base,
-    is_whole,
-)
-from genkern._distribution.reading import packed
-from genkern._input.ragged import read_frames
+from genkern._distribution.determinants import KernelizedSets, OnDimension, check_base
+from genkern._input.ragged import read_frames, read_series
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
-from genkern._vector.euclidean import LinearKernel
 from genkern.algebra._inputs import OnField
 from genkern.models._autoregression import read_lagged
 
@@ -46,7 +38,8 @@ class AutoregressiveKernel(OnDimension):
         Replaces the inner product between lags, and between responses.
     dual : bool, optional
         Work with matrices as large as the series are long, rather than as they are wide. By
-        default, whichever is smaller. A base kernel needs the dual form.
+        default each series takes the form that is cheaper for its own length. A base kernel needs
+        the dual form.
     normalize : bool, default=True
     """
 
@@ -76,16 +69,7 @@ class AutoregressiveKernel(OnDimension):
         if self.dual is not None and not checks.flag("dual", self.dual) and self.base is not None:
             raise ValueError("a base kernel needs the dual form; leave dual out")
         t, alpha = checks.positive("t", self.t), checks.real("alpha", self.alpha, low=0)
-        whole = is_whole(2 * t * alpha) and is_whole(2 * t * (1 - alpha)) and t > 0.25
-        return POSITIVE_VALUED if whole else UNPROVED
-
-    def _context(self, call: Call) -> tuple[int, bool]:
-        d = super()._context(call)
-        longest = max(read_frames(side, d).lengths.max(initial=0) for side in (call.x, call.y))
-        wide = (
-            2 * (longest - self.order) < (self.order + 1) * d and longest <= core.largest_pooled_set
-        )
-        return d, self.base is not None or bool(wide if self.dual is None else self.dual)
+        return core.autoregressive_guarantee(t, alpha)
 
     def _fitted(self, call: Call, y: Any) -> "AutoregressiveKernel":
         if self.base is None:
@@ -94,29 +78,28 @@ class AutoregressiveKernel(OnDimension):
         points = Samples(lags, "the lags")
         return self._replace(base=learnt_from(self.base, points))
 
-    def _prepare(self, samples: Samples, call: Call, context: tuple[int, bool]) -> Prepared:
-        d, dual = context
-        series, size = read_lagged(samples, self.order, d), (self.order + 1) * d
-        float32 = read_frames(samples, d).float32
-        if not dual:
-            require_memory(24 * len(series) * size**2, "the second moments", "use dual=True")
-            shares = [rows.T @ rows / (2 * len(rows)) + np.eye(size) / 2 for rows in series]
-            return Prepared(core.records(packed(np.reshape(shares, (-1, size, size)))), float32)
-        rows, lengths = (
-            np.vstack([np.empty((0, size)), *series]),
-            np.array([len(one) for one in series], int),
-        )
+    def _prepare(self, samples: Samples, call: Call, d: int) -> Prepared:
+        frames, size = read_frames(samples, d), (self.order + 1) * d
+        if self.base is None:
+            read_series(samples, d)  # warns of a layout that looks transposed
+            steps = np.maximum(frames.lengths - self.order, 0)
+            rows = np.where(self.dual is False, size, np.minimum(size, 4.0 * steps))[steps > 0]
+            remedy = "leave dual out" if self.dual is False else "lower the order"
+            require_memory(16 * size * int(rows.sum()), "the second moments", remedy)
+            options = self.order, d, self.dual, samples.name, call.native()
+            return Prepared(core.lagged_series(frames.native, *options), frames.float32)
+        rows = np.vstack([np.empty((0, size)), *read_lagged(samples, self.order, d)])
+        lengths = frames.lengths - self.order
         scales = np.repeat(1 / np.sqrt(2 * lengths), lengths)
-        base = LinearKernel() if self.base is None else self.base
-        on_lags = OnField(base, slice(0, size - d))
-        kernels = on_lags, on_lags + OnField(base, slice(size - d, size))
-        return Prepared([KernelizedSets(k, rows, lengths, scales, call) for k in kernels], float32)
+        on_lags = OnField(self.base, slice(0, size - d))
+        kernels = on_lags, on_lags + OnField(self.base, slice(size - d, size))
+        return Prepared(
+            [KernelizedSets(k, rows, lengths, scales, call) for k in kernels], frames.float32
+        )
 
-    def _pair_up(self, x: Any, y: Any, call: Call, context: tuple[int, bool]) -> core.Pairs:
-        d, dual = context
-        if not dual:
-            phi = core.autoregressive_exponent(x, y, call.native(), self.order * d, d, self.alpha)
-            return core.affine(phi, -1, 0)
+    def _pair_up(self, x: Any, y: Any, call: Call, d: int) -> core.Pairs:
+        if self.base is None:
+            return core.affine(core.autoregressive_exponent(x, y, call.native(), self.alpha), -1, 0)
         lags, both = (a.log_determinant(b, call, centered=False) for a, b in zip(x, y, strict=True))
         return core.add(core.affine(lags, self.alpha - 1, 0), core.affine(both, -self.alpha, 0))
 

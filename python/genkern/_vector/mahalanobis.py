@@ -51,10 +51,10 @@ class _SquaredMahalanobis(Divergence):
         if self.covariance is None:
             raise unlearnt("covariance=None", "give a matrix")
         covariance = symmetric_matrix(self.covariance, "covariance")
-        try:
-            return linalg.cholesky(covariance + self.ridge * np.eye(len(covariance)), lower=True)
-        except linalg.LinAlgError as error:
-            raise ValueError("covariance is not positive definite; raise ridge") from error
+        covariance += self.ridge * np.eye(len(covariance))
+        if core.is_singular(covariance, True):
+            raise ValueError("covariance is not positive definite; raise ridge")
+        return linalg.cholesky(covariance, lower=True)
 
     def _pairs(self, call: Call) -> Values:
         factor = self._factor()

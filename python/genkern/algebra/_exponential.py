@@ -15,6 +15,7 @@ from genkern._base.pairwise import BOUNDS, Bounds, tunable, tunables, unlearnt
 from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
 from genkern._input.tables import FloatArray
+from genkern._runtime.native import core
 
 _Self = TypeVar("_Self", bound="ExponentialForm")
 
@@ -109,9 +110,9 @@ class HeatForm(ExponentialForm):
     def _dimension(self, call: Call) -> int: ...
 
     def _guarantee(self) -> Guarantee:
-        proved = super()._guarantee()
-        # Any factor other than 1 stands for the one that the data's dimension will give.
-        return proved if checks.flag("normalize", self.normalize) else proved.scaled(2)
+        super()._guarantee()
+        normalize = checks.flag("normalize", self.normalize)
+        return core.heat_guarantee(self._divergence()._guarantee(), normalize)
 
     def _log_pairs(self, call: Call) -> Values:
         logs = super()._log_pairs(call)

@@ -1,7 +1,5 @@
 """Vector autoregression."""
 
-from genkern._input.ragged import check_not_one_recording, read_series
-from genkern._input.columns import square
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,8 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._input.ragged import as_samples, read_frames
+from genkern._input.columns import square
+from genkern._input.ragged import as_samples, check_not_one_recording, read_frames, read_series
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern.models._base import Matrix, Model, parameter
@@ -109,7 +108,7 @@ class VectorAutoregression(Model):
 
     def _noise(self) -> Gaussian:
         check_is_fitted(self)
-        return Gaussian.from_parameters(self.intercept_, self.covariance_)
+        return Gaussian()._with(self.intercept_, self.covariance_)
 
     def _lengths(self, samples: Samples) -> NDArray[Any]:
         return read_frames(samples, len(self.intercept_)).lengths - len(self.coefficients_)
@@ -121,9 +120,7 @@ class VectorAutoregression(Model):
         check_not_one_recording(samples, d)
         self._check_columns(samples.columns)
         filtering = np.vstack([*-self.coefficients_.transpose(0, 2, 1), np.eye(d)])
-        return noise.score_samples(
-            [rows @ filtering for rows in read_lagged(samples, order, d)]
-        )
+        return noise.score_samples([rows @ filtering for rows in read_lagged(samples, order, d)])
 
     def _law(self, length: int) -> tuple[Matrix, Matrix]:
         """The mean and the covariance of so many steps from a past of zeros, flattened."""

@@ -62,10 +62,6 @@ class Bernoulli(_Independent):
     def entropy(self) -> float:
         return float((special.entr(self.p_) + special.entr(1 - self.p_)).sum())
 
-    def _core_parameters(self) -> tuple[Matrix, Matrix]:
-        both = np.concatenate([self.p_, 1 - self.p_])
-        return special.xlogy(1, both), both
-
     def _check_support(self, sets: Sets) -> None:
         require_support(sets, np.isin(sets.frames.values, (0, 1)), "0 or 1")
 

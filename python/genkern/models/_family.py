@@ -1,7 +1,5 @@
 """The interface of the exponential families."""
 
-from genkern._input.point_sets import observed_columns
-from genkern._input.tables import as_floats
 from abc import ABCMeta, abstractmethod
 from typing import Any, ClassVar, TypeVar
 
@@ -12,9 +10,10 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._input.point_sets import Sets, read_observations
+from genkern._input.point_sets import Sets, observed_columns, read_observations
 from genkern._input.ragged import as_samples
 from genkern._input.samples import Samples
+from genkern._input.tables import as_floats
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern.models._base import Matrix, Model, parameter
@@ -144,17 +143,9 @@ class CumulantFamily(ExponentialFamily):
     @abstractmethod
     def _log_densities(self, points: Matrix) -> Matrix: ...
 
-    def _core_parameters(self) -> tuple[Matrix, Matrix]:
-        """Natural and mean parameters as the core takes them."""
-        return self.natural_parameters(), self.mean_parameters()
-
-    def _record(self) -> Matrix:
-        theta, eta = self._core_parameters()
-        return np.concatenate([theta, eta, [core.cumulant(self._family, theta.tolist())]])
-
     def cumulant(self) -> float:
         """``K(theta)``"""
-        return float(self._record()[-1])
+        return core.cumulant(self._family, self.natural_parameters().tolist())
 
     def score_samples(self, X: Any) -> Matrix:
         """The log-likelihood of each sample."""

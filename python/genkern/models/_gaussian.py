@@ -16,6 +16,7 @@ from genkern.models._base import Matrix, parameter
 from genkern.models._family import ExponentialFamily
 
 _TYPES = ("isotropic", "diag", "full")
+RIDGE_REMEDY = "to the precision of its entries; add a ridge, such as 1e-4 of its diagonal"
 
 
 class Gaussian(ExponentialFamily):
@@ -59,8 +60,8 @@ class Gaussian(ExponentialFamily):
         )
         if ndim and len(spread) != len(centre):
             raise ValueError(f"variances has shape {spread.shape}, for a mean of {len(centre)}")
-        if is_singular(spread):
-            raise ValueError("variances is singular or not positive; it must be positive definite")
+        if is_singular(spread, given=True):
+            raise ValueError(f"variances is singular or not positive, {RIDGE_REMEDY}")
         model = cls(_TYPES[ndim])
         model._take_labels(mean=mean, variances=variances)
         return model._with(centre, spread if ndim else np.repeat(spread, len(centre)))
@@ -138,13 +139,9 @@ class Gaussian(ExponentialFamily):
         )
 
     def entropy(self) -> float:
-        return (
-            float(
-                self._dimension * np.log(2 * np.pi * math.e)
-                + log_determinants(self.variances_[None])[0]
-            )
-            / 2
-        )
+        spread = self.variances_
+        volume = np.linalg.slogdet(spread)[1] if spread.ndim == 2 else np.log(spread).sum()
+        return float(self._dimension * np.log(2 * np.pi * math.e) + volume) / 2
 
     def _scored(self, X: Any, *, scores: bool) -> Matrix:
         return mixture_scores(
@@ -211,22 +208,9 @@ def draw(mean: Matrix, variances: Matrix, n_samples: int, rng: np.random.RandomS
     )
 
 
-def is_singular(variances: Matrix) -> bool:
-    """In units of each dimension's own spread, so that scales do not matter."""
-    own = variances.diagonal() if variances.ndim == 2 else variances
-    if not (own > 1e-300).all():
-        return True
-    roots = np.sqrt(own)
-    return variances.ndim == 2 and bool(
-        np.linalg.eigvalsh(variances / roots / roots[:, None])[0] < 1e-14 * len(own)
-    )
-
-
-def log_determinants(variances: Matrix) -> Matrix:
-    """Of a stack of diagonals or of matrices."""
-    return np.asarray(
-        np.linalg.slogdet(variances)[1] if variances.ndim == 3 else np.log(variances).sum(axis=1)
-    )
+def is_singular(variances: Matrix, *, given: bool = False) -> bool:
+    """Of a diagonal or a matrix. One that the user has `given` may have been rounded to float32."""
+    return core.is_singular(variances.reshape(len(variances), -1), given)
 
 
 def mixture_scores(

@@ -1,7 +1,5 @@
 """Gaussian mixtures."""
 
-from genkern._input.point_sets import observed_columns
-from genkern.models._gaussian_hmm import component_labels
 from typing import Any
 
 import numpy as np
@@ -11,13 +9,13 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._input.point_sets import Sets, read_observations
+from genkern._input.point_sets import Sets, observed_columns, read_observations
 from genkern._input.ragged import as_samples
 from genkern._input.samples import Samples
 from genkern.models._base import Matrix, Model
 from genkern.models._family import vector
-from genkern.models._gaussian import Gaussian, draw, is_singular, mixture_scores
-from genkern.models._gaussian_hmm import column_variances, component_parameters
+from genkern.models._gaussian import RIDGE_REMEDY, Gaussian, draw, is_singular, mixture_scores
+from genkern.models._gaussian_hmm import column_variances, component_labels, component_parameters
 
 _RESAMPLED_POINTS = 10_000
 
@@ -73,7 +71,12 @@ class GaussianMixture(Model):
         if len(shares) != len(centres) or abs(shares.sum() - 1) > 1e-5:
             raise ValueError(f"weights must be {len(centres)} numbers that sum to 1, got {shares}")
         for k, spread in enumerate(spreads):
-            if is_singular(spread) or not np.allclose(spread, spread.T, 0, 1e-6 * spread.max()):
+            if is_singular(spread, given=True):
+                raise ValueError(
+                    f"the covariance of component {k} is singular or not positive, "
+                    f"{RIDGE_REMEDY}, or raise reg_covar in scikit-learn"
+                )
+            if not np.allclose(spread, spread.T, 0, 1e-6 * spread.max()):
                 raise ValueError(
                     f"the variances of component {k} are not symmetric positive definite"
                 )

@@ -90,9 +90,6 @@ class OverCategories(CumulantFamily):
         )
         return float(n * special.entr(self.p_).sum() - special.gammaln(n + 1) + expected)
 
-    def _core_parameters(self) -> tuple[Matrix, Matrix]:
-        return special.xlogy(1, self.p_), self.p_
-
     def _natural_information(self) -> Matrix:
         return self._trials * self.fisher_information()[:-1, :-1]
 

@@ -5,6 +5,12 @@ from conformance.case import BOTH, Case, grid
 from conformance.cases.distribution import each
 from conformance.cases.sequence import to_float32
 
+
+def mixed_lengths(rng, n):
+    """At order 2, those of up to 7 steps take the dual form and the others the primal one."""
+    return [rng.integers(-12, 12, ((3, 8, 5, 7, 12)[i % 5], 8)) / 8 for i in range(n)]
+
+
 ON_SERIES = [
     *grid(gk.AutoregressiveKernel, order=[2], t=[2], alpha=[0.25], dual=BOTH, normalize=[False]),
     gk.AutoregressiveKernel(),

@@ -1,6 +1,7 @@
 // Sums, products and scalar functions of kernels and divergences.
 #pragma once
 
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -21,6 +22,8 @@ struct Mapping {
   Base base;
   Guarantee proved;
   Map map;
+  /// Given if the map is affine.
+  std::optional<double> slope;
 
   Guarantee guarantee() const { return proved; }
 
@@ -31,8 +34,9 @@ struct Mapping {
 };
 
 template <class Base, class Map>
-Mapping<Base, Map> mapping(const Base& base, Guarantee proved, Map map) {
-  return {base, proved, std::move(map)};
+Mapping<Base, Map> mapping(const Base& base, Guarantee proved, Map map,
+                           std::optional<double> slope = {}) {
+  return {base, proved, std::move(map), slope};
 }
 
 template <class A, class B>
@@ -63,8 +67,9 @@ Combination<A, B> operator*(const A& a, const B& b) {
 template <class A, class = IfPairwise<A>>
 auto operator*(double factor, const A& a) {
   require_nonnegative("factor", factor);
-  return mapping(a, closure::scaled(a.guarantee(), factor),
-                 [=](const PairsPtr& v) { return affine_of(v, factor, 0); });
+  return mapping(
+      a, closure::scaled(a.guarantee(), factor),
+      [=](const PairsPtr& v) { return affine_of(v, factor, 0); }, factor);
 }
 
 template <class A, class = IfPairwise<A>>
@@ -75,8 +80,9 @@ auto operator*(const A& a, double factor) {
 template <class A, class = IfPairwise<A>>
 auto operator+(const A& a, double constant) {
   if (!std::isfinite(constant)) fail("constant must be finite, got ", constant);
-  return mapping(a, closure::shifted(a.guarantee(), constant),
-                 [=](const PairsPtr& v) { return affine_of(v, 1, constant); });
+  return mapping(
+      a, closure::shifted(a.guarantee(), constant),
+      [=](const PairsPtr& v) { return affine_of(v, 1, constant); }, 1.0);
 }
 
 template <class A, class = IfPairwise<A>>
@@ -116,8 +122,10 @@ auto log1p(const Divergence& psi) {
 
 template <class Kernel, class = detail::IfPairwise<Kernel>>
 auto negative_log(const Kernel& k) {
-  return detail::mapping(k, detail::closure::negative_log(k.guarantee()), [](const PairsPtr& v) {
-    return detail::affine_of(detail::log_of(v), -1, 0);
+  const Guarantee proved = detail::closure::negative_log(k.guarantee());
+  return detail::mapping(k, proved, [=](const PairsPtr& v) {
+    const PairsPtr values = detail::affine_of(detail::log_of(v), -1, 0);
+    return proved.nonnegative ? detail::clamp_of(values, 0, detail::infinity) : values;
   });
 }
 

@@ -119,6 +119,46 @@ inline PairsPtr squared_distance_of(PairsPtr k, std::vector<double> u, std::vect
                  });
 }
 
+/// k(x, x) + k(y, y) - 2 k(x, y), for a kernel that has no formula of its own.
+template <class Kernel, class X, class Y>
+PairsPtr distances_from_values(const Kernel& k, const X& x, const Y& y, const Request& request) {
+  const PairsPtr values = k.pairs(x, y, request);
+  if (values->logarithm() && k.guarantee().diagonal == Diagonal::one)
+    return affine_of(expm1_of(values->logarithm(), 1), -2, 0);
+  return squared_distance_of(values, self_values(k, x, request), self_values(k, y, request),
+                             request);
+}
+
+template <class Kernel, class X, class Y, class = void>
+inline constexpr bool has_distances = false;
+template <class Kernel, class X, class Y>
+inline constexpr bool
+    has_distances<Kernel, X, Y,
+                  std::void_t<decltype(std::declval<const Kernel&>().distances(
+                      Induced{}, std::declval<const X&>(), std::declval<const Y&>(), Request{}))>> =
+        true;
+
+template <class Kernel, class X, class Y>
+PairsPtr distances_of(const Kernel& k, const X& x, const Y& y, const Request& request) {
+  if constexpr (has_distances<Kernel, X, Y>) {
+    return k.distances(Induced{}, x, y, request);
+  } else {
+    return distances_from_values(k, x, y, request);
+  }
+}
+
+template <class Base, class Map, class X, class Y>
+PairsPtr distances_of(const Mapping<Base, Map>& k, const X& x, const Y& y, const Request& request) {
+  if (!k.slope) return distances_from_values(k, x, y, request);
+  return affine_of(distances_of(k.base, x, y, request), *k.slope, 0);
+}
+
+template <class A, class B, class X, class Y>
+PairsPtr distances_of(const Combination<A, B>& k, const X& x, const Y& y, const Request& request) {
+  if (k.combine != sum_of) return distances_from_values(k, x, y, request);
+  return sum_of(distances_of(k.first, x, y, request), distances_of(k.second, x, y, request));
+}
+
 template <class Kernel>
 struct SquaredDistance {
   Kernel kernel;
@@ -127,9 +167,7 @@ struct SquaredDistance {
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
-    const PairsPtr values =
-        squared_distance_of(kernel.pairs(x, y, request), self_values(kernel, x, request),
-                            self_values(kernel, y, request), request);
+    const PairsPtr values = distances_of(kernel, x, y, request);
     return guarantee().nonnegative ? clamp_of(values, 0, infinity) : values;
   }
 };

@@ -4,6 +4,16 @@
 #include "genkern/algebra/maps.hpp"
 
 namespace genkern {
+namespace detail {
+
+/// (4 pi t)^(-dimension / 2) exp(-squared_distances / (4 t))
+inline PairsPtr heat_of(const PairsPtr& squared_distances, double t, Index dimension) {
+  require_positive("t", t);
+  const double log_factor = -0.5 * static_cast<double>(dimension) * std::log(4 * pi * t);
+  return exp_of(affine_of(squared_distances, -0.25 / t, log_factor), 1);
+}
+
+}  // namespace detail
 
 /// exp(-t psi) for t > 0; infinitely divisible if psi is negative definite.
 template <class Divergence>

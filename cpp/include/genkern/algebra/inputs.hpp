@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "genkern/algebra/diagonal.hpp"
 #include "genkern/data/eigen.hpp"
 #include "genkern/definiteness.hpp"
 #include "genkern/engine/pair_function.hpp"
@@ -19,13 +20,19 @@ struct Mapped {
   Kernel kernel;
   Map map;
 
-  Guarantee guarantee() const { return kernel.guarantee(); }
+  Guarantee guarantee() const { return detail::feeling_unused_bins(kernel.guarantee()); }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
     const auto& left = std::invoke(map, x);
     if (detail::same_object(x, y)) return kernel.pairs(left, left, request);
     return kernel.pairs(left, std::invoke(map, y), request);
+  }
+
+  template <class X, class Y>
+  PairsPtr distances(detail::Induced, const X& x, const Y& y, const Request& request) const {
+    using Distance = detail::SquaredDistance<Kernel>;
+    return Mapped<Distance, Map>{{kernel}, map}.pairs(x, y, request);
   }
 };
 

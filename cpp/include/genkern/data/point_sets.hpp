@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "genkern/data/covariance.hpp"
 #include "genkern/data/eigen.hpp"
 #include "genkern/data/sequences.hpp"
 
@@ -69,17 +70,42 @@ inline Index shared_dimension(const Sequences& x, const Sequences& y) {
 }
 
 struct CenteredPoints {
-  Eigen::RowVectorXd mean;
-  RowMatrix offsets;
+  double mass;
+  Eigen::VectorXd mean;
+  /// A column for each point, times the root of its weight.
+  Eigen::MatrixXd offsets;
 
-  Eigen::MatrixXd scatter() const { return offsets.transpose() * offsets; }
+  Eigen::MatrixXd scatter() const {
+    Eigen::MatrixXd sum = Eigen::MatrixXd::Zero(mean.size(), mean.size());
+    add_products(sum, offsets);
+    return sum.selfadjointView<Eigen::Lower>();
+  }
+
+  Eigen::MatrixXd covariance(double ridge) const {
+    Eigen::MatrixXd matrix = scatter() / mass;
+    matrix.diagonal().array() += ridge;
+    return matrix;
+  }
 };
 
-/// An empty set has a mean of 0.
-inline CenteredPoints centered_points(const Eigen::Ref<const RowMatrix>& points) {
-  const auto count = static_cast<double>(points.rows());
-  const Eigen::RowVectorXd mean = points.colwise().sum() / (count > 0 ? count : 1);
-  return {mean, points.rowwise() - mean};
+/// `weights` is null, or has one for each point. An empty set has a mean of 0.
+inline CenteredPoints centered_points(Eigen::Map<const RowMatrix> points, const double* weights) {
+  const Index n = points.rows();
+  const auto weight = [&](Index t) { return weights ? weights[t] : 1; };
+  CenteredPoints set{0, Eigen::VectorXd::Zero(points.cols()), points.transpose()};
+  if (n == 0) return set;
+  // Measured from one of its points, a set far from the origin loses no digits to its mean.
+  const Index heaviest = weights ? std::max_element(weights, weights + n) - weights : 0;
+  const Eigen::VectorXd origin = set.offsets.col(heaviest);
+  for (Index t = 0; t < n; ++t) {
+    set.mass += weight(t);
+    set.mean += weight(t) * (set.offsets.col(t) -= origin);
+  }
+  if (set.mass > 0) set.mean /= set.mass;
+  for (Index t = 0; t < n; ++t)
+    set.offsets.col(t) = (set.offsets.col(t) - set.mean) * std::sqrt(weight(t));
+  if (set.mass > 0) set.mean += origin;
+  return set;
 }
 
 }  // namespace detail

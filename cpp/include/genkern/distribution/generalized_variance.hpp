@@ -7,8 +7,9 @@
 
 #include "genkern/algebra/from_logs.hpp"
 #include "genkern/distribution/detail/gaussian.hpp"
-#include "genkern/distribution/detail/model_records.hpp"
 #include "genkern/distribution/detail/pooled_determinant.hpp"
+#include "genkern/distribution/detail/set_records.hpp"
+#include "genkern/distribution/models.hpp"
 
 namespace genkern {
 namespace detail {
@@ -24,30 +25,28 @@ inline Guarantee positive_valued_if(bool condition) {
 /// Stands for the points' own inner product.
 struct NoBase {};
 
-inline PairsPtr log_pooled_variance(NoBase, const Sequences& x, const Sequences& y, double eta,
-                                    const Request& request) {
-  require_nonnegative("eta", eta);
-  const Index d = shared_dimension(x, y);
-  const auto [left, right] = records_of_both(x, y, [&](const Sequences& sets, const char* name) {
-    RowMatrix records = RowMatrix::Zero(sets.size(), d + triangle(d) + 1);
-    for (Index i = 0; i < sets.size(); ++i) {
-      const Gaussian fitted = Gaussian::fit(sets.frames(i), eta);
-      if (!is_covariance(fitted.covariance))
-        fail("sample ", i, " of ", name, " has a singular covariance; raise eta");
-      write_packed(fitted.covariance / 2, write_packed(fitted.mean, &records(i, 0)));
-    }
-    return records;
+inline Guarantee generalized_variance_guarantee(double beta) {
+  return positive_valued_if(is_whole(2 * beta) && beta > 0.25);
+}
+
+inline PairsPtr inverse_variance(NoBase, const SequencesPtr& x, const SequencesPtr& y, double eta,
+                                 double beta, bool normalize, const Request& request) {
+  const Index d = shared_dimension(*x, *y);
+  const auto [left, right] = for_both(x, y, [&](const SequencesPtr& sets, const char* name) {
+    return variance_records(sets, {}, d, eta, name, request);
   });
-  return affine_of(log_generalized_variance(left, right, request, d), 1,
-                   eta > 0 ? -static_cast<double>(d) * std::log(eta) : 0);
+  const auto logs = [&](const RecordsPtr& a, const RecordsPtr& b, const Request& part) {
+    return affine_of(log_generalized_variance(a, b, part, d, eta), -beta, 0);
+  };
+  return from_logs(logs, left, right, normalize, request);
 }
 
 template <class Base>
-PairsPtr log_pooled_variance(const Base& base, const Sequences& x, const Sequences& y, double eta,
-                             const Request& request) {
+PairsPtr inverse_variance(const Base& base, const SequencesPtr& x, const SequencesPtr& y,
+                          double eta, double beta, bool normalize, const Request& request) {
   require_positive("eta", eta);
   if (!base.guarantee().positive()) fail("base must be known to be positive definite");
-  const Index d = shared_dimension(x, y);
+  const Index d = shared_dimension(*x, *y);
   const Request all{request.execution, false};
   const auto between = [&](const Sequences& left, const Sequences& right) {
     using Points = Eigen::Map<const RowMatrix>;
@@ -64,8 +63,14 @@ PairsPtr log_pooled_variance(const Base& base, const Sequences& x, const Sequenc
     }
     return scaled_sets(between(sets, sets), offsets, scales, all);
   };
-  const ScaledSetsPtr left = scaled(x);
-  return pooled_log_determinant(between(x, y), left, &x == &y ? left : scaled(y), request, true);
+  const ScaledSetsPtr left = scaled(*x);
+  const ScaledSetsPtr right = x == y ? left : scaled(*y);
+  const auto logs = [&](const SequencesPtr& a, const SequencesPtr& b, const Request& part) {
+    const PairsPtr pooled = pooled_log_determinant(between(*a, *b), a == x ? left : right,
+                                                   b == x ? left : right, part, true);
+    return affine_of(pooled, -beta, 0);
+  };
+  return from_logs(logs, x, y, normalize, request);
 }
 
 }  // namespace detail
@@ -80,19 +85,14 @@ struct InverseGeneralizedVarianceKernel {
   Base base = {};
   bool normalize = true;
 
-  Guarantee guarantee() const {
-    return detail::positive_valued_if(detail::is_whole(2 * beta) && beta > 0.25);
-  }
+  Guarantee guarantee() const { return detail::generalized_variance_guarantee(beta); }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
     using namespace detail;
     require_positive("beta", beta);
-    const auto logs = [&](const SequencesPtr& a, const SequencesPtr& b, const Request& part) {
-      return affine_of(log_pooled_variance(base, *a, *b, eta, part), -beta, 0);
-    };
     const auto [left, right] = frames_of_both(x, y);
-    return from_logs(logs, left, right, normalize, request);
+    return inverse_variance(base, left, right, eta, beta, normalize, request);
   }
 };
 

@@ -4,8 +4,8 @@
 
 #include "genkern/algebra/defined_by.hpp"
 #include "genkern/algebra/exponential.hpp"
-#include "genkern/distribution/detail/gaussian.hpp"
-#include "genkern/distribution/detail/model_records.hpp"
+#include "genkern/distribution/detail/between_models.hpp"
+#include "genkern/distribution/detail/model_lists.hpp"
 
 namespace genkern {
 
@@ -14,22 +14,18 @@ namespace genkern {
 struct DistributionKullbackLeibler {
   bool symmetric = false;
 
-  Guarantee guarantee() const {
-    return {Definiteness::unknown, symmetric, true, Diagonal::zero, true};
-  }
+  Guarantee guarantee() const { return detail::distribution_divergence_guarantee(symmetric); }
 
   PairsPtr pairs(const std::vector<Gaussian>& x, const std::vector<Gaussian>& y,
                  const Request& request) const {
-    const detail::GaussianRecords both(x, y, true);
-    return detail::gaussian_kullback_leibler(both.x, both.y, request, both.d, both.full, symmetric);
+    return pairs<Gaussian>(x, y, request);
   }
 
   template <class Model>
   PairsPtr pairs(const std::vector<Model>& x, const std::vector<Model>& y,
                  const Request& request) const {
-    const detail::FamilyRecords both(x, y);
-    return detail::affine_of(detail::family_kullback_leibler(both.x, both.y, request, symmetric),
-                             static_cast<double>(both.first.trials), 0);
+    const auto [left, right] = detail::distributions_of(x, y, true, "sample", request);
+    return detail::distribution_divergence(left, right, request, symmetric);
   }
 };
 

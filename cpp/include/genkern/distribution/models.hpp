@@ -3,6 +3,7 @@
 
 #include <Eigen/Core>
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "genkern/data/point_sets.hpp"
@@ -22,11 +23,8 @@ struct Gaussian {
     const RowMatrix rows = detail::as_points(points);
     if (rows.rows() == 0) detail::fail("a Gaussian cannot be fitted to no points");
     if (!rows.allFinite()) detail::fail("a Gaussian cannot be fitted to NaN or infinite values");
-    const detail::CenteredPoints centered = detail::centered_points(rows);
-    Gaussian fitted{centered.mean.transpose(),
-                    centered.scatter() / static_cast<double>(rows.rows())};
-    fitted.covariance.diagonal().array() += ridge;
-    return fitted;
+    const auto set = detail::centered_points({rows.data(), rows.rows(), rows.cols()}, nullptr);
+    return {set.mean, set.covariance(ridge)};
   }
 };
 
@@ -68,9 +66,24 @@ inline void check_shape(const Gaussian& gaussian, Index d) {
   }
 }
 
-inline Eigen::MatrixXd full_covariance(const Gaussian& gaussian) {
-  if (is_full(gaussian)) return gaussian.covariance;
-  return gaussian.covariance.col(0).asDiagonal();
+/// A row of means and one of variances for each, which errors call a `noun` of `name`.
+inline std::pair<RowMatrix, RowMatrix> stacked(const std::vector<Gaussian>& gaussians, Index d,
+                                               bool full, const char* noun, const char* name) {
+  RowMatrix means(gaussians.size(), d);
+  RowMatrix variances = RowMatrix::Zero(means.rows(), full ? d * d : d);
+  for (Index i = 0; i < means.rows(); ++i) {
+    const auto& [mean, covariance] = gaussians[i];
+    check_shape(gaussians[i], d);
+    if (!mean.allFinite()) fail(noun, " ", i, " of ", name, " has a mean that is not finite");
+    if (!is_covariance(covariance)) {
+      fail(noun, " ", i, " of ", name, " has a covariance that is not symmetric and positive ",
+           "definite, to the precision of its entries; add a ridge to its diagonal");
+    }
+    std::copy_n(mean.data(), d, &means(i, 0));
+    const Index stride = full && !is_full(gaussians[i]) ? d + 1 : 1;
+    for (Index k = 0; k < covariance.size(); ++k) variances(i, k * stride) = covariance(k);
+  }
+  return {std::move(means), std::move(variances)};
 }
 
 /// The weights as one row, checked to be a distribution over the components.
@@ -91,18 +104,11 @@ struct GaussianMixture {
   /// A row for each set of points: the gradient of its log-likelihood in the weights' logits, the
   /// means, and the standard deviations or, if a covariance is full, their lower triangles.
   RowMatrix fisher_scores(const Sequences& sets, const Execution& execution = {}) const {
-    const auto count = static_cast<Index>(components.size());
     const RowMatrix shares = detail::mixture_shares(weights, components.size());
     const Index d = components[0].mean.size();
     const bool full = std::any_of(components.begin(), components.end(), detail::is_full);
-    RowMatrix means(count, d);
-    RowMatrix variances(count, full ? d * d : d);
-    for (Index k = 0; k < count; ++k) {
-      const Gaussian& part = components[k];
-      detail::check_shape(part, d);
-      means.row(k) = part.mean;
-      variances.row(k) = (full ? detail::full_covariance(part) : part.covariance).reshaped();
-    }
+    const auto [means, variances] =
+        detail::stacked(components, d, full, "component", "the mixture");
     const RowMatrix scores =
         detail::mixture_scores(shares, {means, variances, full}, sets, {}, true, execution);
     return scores.rightCols(scores.cols() - 1);

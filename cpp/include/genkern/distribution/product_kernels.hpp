@@ -2,14 +2,13 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "genkern/algebra/from_logs.hpp"
-#include "genkern/distribution/detail/count_products.hpp"
-#include "genkern/distribution/detail/gaussian.hpp"
+#include "genkern/distribution/detail/between_models.hpp"
 #include "genkern/distribution/detail/latent_product.hpp"
-#include "genkern/distribution/detail/model_records.hpp"
-#include "genkern/histogram/detail/log_inner_product.hpp"
+#include "genkern/distribution/detail/model_lists.hpp"
 #include "genkern/sequence/hidden_markov_model.hpp"
 
 namespace genkern {
@@ -59,73 +58,52 @@ struct States {
   }
 };
 
-/// The logarithm of the integral of (p q)^rho, or of its latent form.
-struct LogProduct {
-  double rho;
-  Index length;
-  const char* noun = "sample";
+template <class Model>
+std::pair<PowersPtr, PowersPtr> powers_of_both(const std::vector<Model>& x,
+                                               const std::vector<Model>& y, double rho,
+                                               const char* noun, const Request& request) {
+  const auto [left, right] = distributions_of(x, y, false, noun, request);
+  return for_both(left, right, [&](const DistributionsPtr& side, const char*) {
+    return powers_of(side, rho, request);
+  });
+}
 
-  PairsPtr operator()(const std::vector<Gaussian>& x, const std::vector<Gaussian>& y,
-                      const Request& request) const {
-    const GaussianRecords both(x, y, false, noun);
-    return log_gaussian_product(both.x, both.y, request, both.d, both.full, rho);
-  }
+inline PairsPtr latent_product(const States& x, const States& y, double rho, Index steps,
+                               bool normalize, const Request& request) {
+  if (steps < 1) fail("HMMs are compared over some steps; give a positive length");
+  const bool letters = !x.letters.empty() || !y.letters.empty();
+  if (letters && !(x.gaussians.empty() && y.gaussians.empty()))
+    fail("some models emit symbols and others frames; fit all alike");
+  const char* const noun = "counting across the models, state";
+  const auto emitted = letters ? powers_of_both(x.letters, y.letters, rho, noun, request)
+                               : powers_of_both(x.gaussians, y.gaussians, rho, noun, request);
+  const auto models = for_both(x, y, [&](const States& side, const char*) {
+    return latent_models(side.offsets, side.starts, side.transitions, rho);
+  });
+  using Side = std::pair<PowersPtr, LatentModelsPtr>;
+  const auto logs = [&](const Side& a, const Side& b, const Request& part) {
+    const PairsPtr states = log_product(a.first, b.first, {part.execution, false});
+    return log_latent_product(states, a.second, b.second, part, steps);
+  };
+  const Side left{emitted.first, models.first};
+  const Side right{emitted.second, models.second};
+  return from_logs(logs, left, &x == &y ? left : right, normalize, request);
+}
 
-  template <class Model>
-  PairsPtr operator()(const std::vector<Model>& x, const std::vector<Model>& y,
-                      const Request& request) const {
-    require_positive("rho", rho);
-    if constexpr (is_latent<Model>) {
-      return over_states(States(x), States(y), std::is_same_v<Model, GaussianMixture> ? 1 : length,
-                         request);
-    } else {
-      return in_family(FamilyRecords(x, y, noun), request);
-    }
+/// The integral of (p q)^rho, or its latent form.
+template <class Model>
+PairsPtr model_product(const std::vector<Model>& x, const std::vector<Model>& y, double rho,
+                       Index length, bool normalize, const Request& request) {
+  if constexpr (is_latent<Model>) {
+    const Index steps = std::is_same_v<Model, GaussianMixture> ? 1 : length;
+    const States left(x);
+    if (&x == &y) return latent_product(left, left, rho, steps, normalize, request);
+    return latent_product(left, States(y), rho, steps, normalize, request);
+  } else {
+    const auto [left, right] = powers_of_both(x, y, rho, "sample", request);
+    return from_logs(log_product, left, right, normalize, request);
   }
-
- private:
-  PairsPtr in_family(const FamilyRecords& both, const Request& request) const {
-    const Family family = both.first.family;
-    const Index trials = both.first.trials;
-    const auto scaled = [](const RecordsPtr& side, double factor) -> RowMatrix {
-      return factor * side->leftCols(side->cols() / 2);
-    };
-    if (family == Family::multinomial && (rho == 0.5 || trials == 1)) {
-      const PairsPtr one_trial =
-          log_inner_product(log_features(scaled(both.x, rho), request),
-                            log_features(scaled(both.y, rho), request), request);
-      return affine_of(one_trial, static_cast<double>(trials), 0);
-    }
-    if (family == Family::multinomial)
-      return log_multinomial_product(both.x, both.y, request, rho, trials);
-    if (family == Family::poisson && rho != 0.5)
-      return log_poisson_product(both.x, both.y, request, rho);
-    // The domain is convex, so pairs converge if each does with itself.
-    for (const RowMatrix& theta : {scaled(both.x, 2 * rho), scaled(both.y, 2 * rho)}) {
-      for (Index i = 0; i < theta.rows(); ++i) {
-        if (std::isnan(cumulant(family, &theta(i, 0), theta.cols())))
-          fail("the integral diverges for sample ", i, "; lower rho");
-      }
-    }
-    return log_family_product(both.x, both.y, request, family, rho);
-  }
-
-  PairsPtr over_states(const States& x, const States& y, Index steps,
-                       const Request& request) const {
-    if (steps < 1) fail("HMMs are compared over some steps; give a positive length");
-    const bool letters = !x.letters.empty() || !y.letters.empty();
-    if (letters && !(x.gaussians.empty() && y.gaussians.empty()))
-      fail("some models emit symbols and others frames; fit all alike");
-    const Request all{request.execution, false};
-    const auto models = [&](const States& side) {
-      return latent_models(side.offsets, side.starts, side.transitions, rho);
-    };
-    const LogProduct emitted{rho, 0, "counting across the models, state"};
-    return log_latent_product(
-        letters ? emitted(x.letters, y.letters, all) : emitted(x.gaussians, y.gaussians, all),
-        models(x), models(y), request, steps);
-  }
-};
+}
 
 }  // namespace detail
 
@@ -145,7 +123,7 @@ struct DistributionProductKernel {
       detail::fail("between mixtures or HMMs the integral has a closed form only at rho = 1; use ",
                    "that, or LatentProductKernel");
     }
-    return detail::from_logs(detail::LogProduct{rho, length}, x, y, normalize, request);
+    return detail::model_product(x, y, rho, length, normalize, request);
   }
 };
 
@@ -160,7 +138,7 @@ struct LatentProductKernel {
   template <class Model>
   PairsPtr pairs(const std::vector<Model>& x, const std::vector<Model>& y,
                  const Request& request) const {
-    return detail::from_logs(detail::LogProduct{rho, length}, x, y, normalize, request);
+    return detail::model_product(x, y, rho, length, normalize, request);
   }
 };
 

@@ -83,6 +83,12 @@ struct FisherKernel {
     const auto map = [&](const auto& samples) { return vectors(samples, request.execution); };
     return Mapped{LinearKernel{}, map}.pairs(x, y, request);
   }
+
+  template <class X, class Y>
+  PairsPtr distances(detail::Induced, const X& x, const Y& y, const Request& request) const {
+    const auto map = [&](const auto& samples) { return vectors(samples, request.execution); };
+    return Mapped{SquaredEuclidean{}, map}.pairs(x, y, request);
+  }
 };
 
 template <class Model, class... Parameters>

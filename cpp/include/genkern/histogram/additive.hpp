@@ -1,6 +1,8 @@
 #pragma once
 
 #include "genkern/histogram/chi_squared.hpp"
+#include "genkern/histogram/jensen_shannon.hpp"
+#include "genkern/histogram/total_variation.hpp"
 
 namespace genkern {
 
@@ -70,7 +72,7 @@ struct AdditiveKernel {
   Additive kind = Additive::jensen_shannon;
   bool unit_mass = true;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
@@ -79,6 +81,13 @@ struct AdditiveKernel {
                                      : kind == Additive::chi_squared ? detail::additive_chi_squared
                                                                      : detail::intersection;
     return detail::on_rows(engine, x, y, detail::domain_for(unit_mass), request);
+  }
+
+  template <class X, class Y>
+  PairsPtr distances(detail::Induced, const X& x, const Y& y, const Request& request) const {
+    if (kind == Additive::chi_squared) return ChiSquared{unit_mass}.pairs(x, y, request);
+    if (kind == Additive::intersection) return TotalVariation{unit_mass}.pairs(x, y, request);
+    return detail::affine_of(JensenShannon{unit_mass}.pairs(x, y, request), 2 / detail::ln2, 0);
   }
 };
 

@@ -88,10 +88,26 @@ inline PairsPtr midpoint_entropy(const RowsPtr& x, const RowsPtr& y, const Reque
   return sum_of(jensen_shannon(x, y, request), affine_of(own, 0.5, 0));
 }
 
+inline Guarantee midpoint_entropy_guarantee(bool unit_mass) {
+  return {Definiteness::negative, true, unit_mass};
+}
+
 }  // namespace detail
 
 /// h((p + q) / 2) - (h(p) + h(q)) / 2, with h the entropy in nats. Negative definite.
 using JensenShannon = detail::RowDivergence<detail::jensen_shannon>;
+
+/// h((p + q) / 2). Negative definite, but not 0 between equal samples.
+struct MidpointEntropy {
+  bool unit_mass = true;
+
+  Guarantee guarantee() const { return detail::midpoint_entropy_guarantee(unit_mass); }
+
+  template <class X, class Y>
+  PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
+    return detail::on_rows(detail::midpoint_entropy, x, y, detail::domain_for(unit_mass), request);
+  }
+};
 
 /// exp(-t JS), or without `normalize` the semigroup kernel exp(-t h((p + q) / 2)) (Cuturi and Vert
 /// 2005). Infinitely divisible.

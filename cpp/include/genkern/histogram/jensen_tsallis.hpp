@@ -68,6 +68,10 @@ inline PairsPtr weighted_jensen_tsallis(const RowsPtr& x, const RowsPtr& y, cons
   });
 }
 
+inline Guarantee jensen_tsallis_guarantee(double order, bool weighted) {
+  return {proved(order <= (weighted ? 1 : 2), Definiteness::positive), true, true};
+}
+
 }  // namespace detail
 
 /// The sum of ((p + q)^a - p^a - q^a) / (2^a (a - 1)), with a the order (Martins et al. 2009);
@@ -78,9 +82,7 @@ struct JensenTsallisKernel {
   bool weighted = false;
   bool unit_mass = true;
 
-  Guarantee guarantee() const {
-    return {detail::proved(order <= (weighted ? 1 : 2), Definiteness::positive)};
-  }
+  Guarantee guarantee() const { return detail::jensen_tsallis_guarantee(order, weighted); }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {

@@ -28,6 +28,12 @@ inline PairsPtr kullback_leibler(const RowsPtr& x, const RowsPtr& y, const Reque
              : kullback_leibler_as<Direction::directed_measures>(x, y, request);
 }
 
+inline Guarantee kullback_leibler_guarantee(bool symmetric, double smoothing, bool unit_mass) {
+  return feeling_unused_bins(
+      {Definiteness::unknown, symmetric, symmetric || unit_mass, Diagonal::zero, true},
+      smoothing > 0);
+}
+
 }  // namespace detail
 
 /// The sum of p log(p / q), plus the same with p and q swapped if `symmetric`, after adding the
@@ -38,7 +44,7 @@ struct KullbackLeibler {
   bool unit_mass = true;
 
   Guarantee guarantee() const {
-    return {Definiteness::unknown, symmetric, symmetric || unit_mass, Diagonal::zero, true};
+    return detail::kullback_leibler_guarantee(symmetric, smoothing, unit_mass);
   }
 
   template <class X, class Y>

@@ -49,7 +49,7 @@ struct MultinomialKernel {
   Index n_trials = 1;
   bool unit_mass = true;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {

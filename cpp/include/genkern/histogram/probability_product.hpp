@@ -9,6 +9,7 @@
 #include "genkern/data/compressed.hpp"
 #include "genkern/engine/per_bin.hpp"
 #include "genkern/histogram/detail/row_divergence.hpp"
+#include "genkern/histogram/hellinger.hpp"
 
 namespace genkern {
 namespace detail {
@@ -108,7 +109,7 @@ struct ProbabilityProductKernel {
   double rho = 0.5;
   bool unit_mass = true;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
@@ -122,11 +123,16 @@ struct ProbabilityProductKernel {
 struct BhattacharyyaKernel {
   bool unit_mass = true;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
     return ProbabilityProductKernel{0.5, unit_mass}.pairs(x, y, request);
+  }
+
+  template <class X, class Y>
+  PairsPtr distances(detail::Induced, const X& x, const Y& y, const Request& request) const {
+    return SquaredHellinger{unit_mass}.pairs(x, y, request);
   }
 };
 

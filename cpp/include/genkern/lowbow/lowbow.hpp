@@ -32,7 +32,8 @@ struct Lowbow {
   /// The width of the Gaussian window, as a fraction of the document.
   double sigma = 0.2;
   Index n_points = 5;
-  /// The size of the vocabulary; 0 for one past the largest word. Set it if `base` smooths.
+  /// The size of the vocabulary; 0 for one past the largest word. Set it if `base` feels unused
+  /// bins, as one that smooths does.
   Index n_words = 0;
 
   Guarantee guarantee() const { return detail::mean_guarantee(base.guarantee()); }

@@ -152,8 +152,9 @@ class Branching final : public Pairs {
 };
 
 inline Guarantee branching_guarantee(Guarantee base) {
-  return {proved(base.positive(), Definiteness::positive), base.symmetric, base.nonnegative,
-          base.diagonal == Diagonal::one ? Diagonal::one : Diagonal::unknown};
+  return feeling_unused_bins({proved(base.positive(), Definiteness::positive), base.symmetric,
+                              base.nonnegative,
+                              base.diagonal == Diagonal::one ? Diagonal::one : Diagonal::unknown});
 }
 
 using SparseView = Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor, Index>>;
@@ -194,7 +195,9 @@ struct MultiresolutionKernel {
     const Tree tree(hierarchy);
     const auto [left, right] = as_rows(x, y, domain_for(unit_mass), request);
     check_comparable(*left, *right);
-    const bool extra_bin = left->empty_rows().size() + right->empty_rows().size() > 0;
+    // An empty row gets a bin of its own, unless that would change the values of the other rows.
+    const bool extra_bin = left->empty_rows().size() + right->empty_rows().size() > 0 &&
+                           !base.guarantee().feels_unused_bins;
     const auto [first, second] = prepare_both(*left, *right, left == right, [&](const Rows& rows) {
       return nested_measures(rows, tree, extra_bin, request.execution);
     });

@@ -201,7 +201,7 @@ struct ContextTreeKernel {
   RowMatrix weights = RowMatrix::Ones(1, 1);
   bool normalize = true;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   PairsPtr pairs(const SequencesPtr& x, const SequencesPtr& y, const Request& request) const {
     detail::require_present(x, y);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "genkern/data/covariance.hpp"
 #include "genkern/sequence/detail/gaussian_emissions.hpp"
 #include "genkern/sequence/hidden_markov_model.hpp"
 
@@ -9,8 +10,15 @@ namespace genkern {
 inline HiddenMarkovModel::Ptr gaussian_hmm(const RowMatrix& start, const RowMatrix& transition,
                                            const RowMatrix& means, const RowMatrix& variances,
                                            bool full = false) {
-  return std::make_shared<HiddenMarkovModel>(
-      start, transition, std::make_shared<detail::GaussianEmissions>(means, variances, full));
+  const auto emissions = std::make_shared<detail::GaussianEmissions>(means, variances, full);
+  const Index d = means.cols();
+  for (Index s = 0; full && s < means.rows(); ++s) {
+    if (detail::is_singular(Eigen::Map<const RowMatrix>(&variances(s, 0), d, d), true)) {
+      detail::fail("the variances of state ", s,
+                   " are singular, to the precision of their entries; ", "add a floor to them");
+    }
+  }
+  return std::make_shared<HiddenMarkovModel>(start, transition, emissions);
 }
 
 }  // namespace genkern

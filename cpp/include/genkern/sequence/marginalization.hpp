@@ -11,7 +11,7 @@ struct MarginalizationKernel {
   HiddenMarkovModel::Ptr model;
   bool normalize = true;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   PairsPtr pairs(const SequencesPtr& x, const SequencesPtr& y, const Request& request) const {
     detail::require_present(model, x, y);

@@ -122,7 +122,7 @@ struct MarginalizedCountKernel {
   HiddenMarkovModel::Ptr model;
   int order = 1;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::positive_valued; }
 
   PairsPtr pairs(const SequencesPtr& x, const SequencesPtr& y, const Request& request) const {
     detail::require_present(model, x, y);

@@ -167,7 +167,7 @@ struct Transport {
   std::vector<double> lengths = {};
   bool unit_mass = true;
 
-  Guarantee guarantee() const { return detail::hilbertian; }
+  Guarantee guarantee() const { return detail::feeling_unused_bins(detail::hilbertian); }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {

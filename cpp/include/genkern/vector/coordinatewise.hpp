@@ -65,7 +65,7 @@ struct AllSubsetsKernel {
   double weight = 1;
   double t = 1;
 
-  Guarantee guarantee() const { return detail::positive_definite; }
+  Guarantee guarantee() const { return detail::feeling_unused_bins(detail::positive_valued); }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {

@@ -44,6 +44,11 @@ struct LinearKernel {
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
     return detail::on_rows(detail::power_product, x, y, detail::Domain::vector, request, 1.0);
   }
+
+  template <class X, class Y>
+  PairsPtr distances(detail::Induced, const X& x, const Y& y, const Request& request) const {
+    return SquaredEuclidean{}.pairs(x, y, request);
+  }
 };
 
 /// (<x, y> + offset)^degree for offset >= 0. Positive definite.
@@ -78,18 +83,18 @@ struct LaplaceKernel {
   GENKERN_DEFINED_BY_EXPRESSION
 };
 
-/// (4 pi t)^(-d / 2) exp(-|x - y|^2 / (4 t)) in d dimensions. Infinitely divisible.
+/// (4 pi t)^(-d / 2) exp(-|x - y|^2 / (4 t)) in d dimensions; `normalize` drops the first factor.
+/// Infinitely divisible.
 struct EuclideanHeatKernel {
   double t = 1;
+  bool normalize = false;
 
-  Guarantee guarantee() const { return {Definiteness::infinitely_divisible, true, true}; }
+  Guarantee guarantee() const { return detail::closure::heat(detail::hilbertian, normalize); }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
-    using namespace detail;
-    require_positive("t", t);
-    const double log_factor = -0.5 * static_cast<double>(columns_of(x)) * std::log(4 * pi * t);
-    return exp_of(affine_of(SquaredEuclidean{}.pairs(x, y, request), -0.25 / t, log_factor), 1);
+    const Index dimension = normalize ? 0 : detail::columns_of(x);
+    return detail::heat_of(SquaredEuclidean{}.pairs(x, y, request), t, dimension);
   }
 };
 

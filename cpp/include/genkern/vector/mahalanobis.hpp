@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "genkern/algebra/inputs.hpp"
+#include "genkern/data/covariance.hpp"
 #include "genkern/vector/euclidean.hpp"
 
 namespace genkern {
@@ -14,7 +15,9 @@ struct MahalanobisKernel {
   Eigen::MatrixXd covariance;
   double t = 1;
 
-  Guarantee guarantee() const { return detail::closure::exponential(detail::hilbertian); }
+  Guarantee guarantee() const {
+    return detail::feeling_unused_bins(detail::closure::exponential(detail::hilbertian));
+  }
 
   template <class X, class Y>
   PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
@@ -31,7 +34,7 @@ struct MahalanobisKernel {
       detail::fail("covariance must be square, with a row for each column of X and Y");
     }
     const Eigen::LLT<Eigen::MatrixXd> factor(covariance);
-    if (factor.info() != Eigen::Success || !covariance.isApprox(covariance.transpose())) {
+    if (!detail::is_covariance(covariance)) {
       detail::fail("covariance is not symmetric positive definite; add a ridge to its diagonal");
     }
     // Whitening far from the origin would round the differences away.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "genkern/algebra/elementwise.hpp"
+#include "genkern/data/covariance.hpp"
 #include "genkern/detail/log_gamma.hpp"
 #include "genkern/distribution/detail/cholesky.hpp"
 #include "genkern/engine/per_bin.hpp"
@@ -120,14 +121,16 @@ inline PairsPtr log_normal_evidence(const RecordsPtr& x, const RecordsPtr& y,
       });
 }
 
-/// Normal data under a normal-inverse-Wishart prior, whose scale matrix has `log_determinant`.
+/// Normal data under a normal-inverse-Wishart prior.
 /// Records are (count, mean - prior mean, scatter + half of the scale matrix).
 inline PairsPtr log_wishart_evidence(const RecordsPtr& x, const RecordsPtr& y,
-                                     const Request& request, Index d, double kappa, double nu,
-                                     double log_determinant) {
+                                     const Request& request, double kappa, double nu,
+                                     const Eigen::MatrixXd& prior_scale) {
+  const Index d = prior_scale.rows();
   check_dimension(d);
+  if (prior_scale.cols() != d) fail("scale must be square");
   const auto size = static_cast<double>(d);
-  double constant = nu / 2 * log_determinant;
+  double constant = nu / 2 * log_determinant_of(Factor(prior_scale), d);
   for (Index k = 0; k < d; ++k) constant -= log_gamma((nu - static_cast<double>(k)) / 2);
   const RecordLayout layout{1 + d + triangle(d), Cholesky::scratch(d) + 2 * d,
                             size * size * (size / 20 + 2)};

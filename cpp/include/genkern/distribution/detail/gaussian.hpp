@@ -52,12 +52,15 @@ inline PairsPtr log_gaussian_product(const RecordsPtr& x, const RecordsPtr& y,
       });
 }
 
-/// log det of the covariance of two measures' equal mixture. Records hold half of each covariance.
+/// log det(I + C / eta), or at eta = 0 log det C, for the covariance C of two measures' equal
+/// mixture. Records hold half of each one's covariance plus eta.
 inline PairsPtr log_generalized_variance(const RecordsPtr& x, const RecordsPtr& y,
-                                         const Request& request, Index d) {
-  return covariance_sum_pairs(
-      x, y, request, d, true,
-      [](Doubles both, Doubles form, double, Doubles) { return both + log1p(form * 0.25); });
+                                         const Request& request, Index d, double eta) {
+  const double unit = eta > 0 ? static_cast<double>(d) * std::log(eta) : 0;
+  return covariance_sum_pairs(x, y, request, d, true,
+                              [=](Doubles both, Doubles form, double, Doubles) {
+                                return both + log1p(form * 0.25) - unit;
+                              });
 }
 
 /// Records are (mean, covariance, precision, log determinant). It is written in differences, so

@@ -1,202 +1,122 @@
 // Fitted distributions as the records of gaussian.hpp and exponential_family.hpp.
 #pragma once
 
-#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <memory>
 #include <numeric>
-#include <tuple>
+#include <optional>
+#include <string>
 #include <unsupported/Eigen/SpecialFunctions>
 #include <utility>
 #include <vector>
 
-#include "genkern/distribution/detail/cholesky.hpp"
 #include "genkern/distribution/detail/exponential_family.hpp"
-#include "genkern/distribution/models.hpp"
+#include "genkern/distribution/detail/set_records.hpp"
 
 namespace genkern::detail {
 
-/// Writes a lower triangle row after row, or a column as it is, and returns the end.
-inline double* write_packed(const Eigen::MatrixXd& matrix, double* out) {
-  for (Index a = 0; a < matrix.rows(); ++a) {
-    for (Index b = 0; b <= std::min<Index>(a, matrix.cols() - 1); ++b) *out++ = matrix(a, b);
-  }
-  return out;
+/// One argument of a kernel between distributions.
+struct Distributions {
+  RecordsPtr records;
+  std::string name;
+  /// None for Gaussians.
+  std::optional<Family> family;
+  Index d;
+  Index trials;
+  bool full;
+};
+
+using DistributionsPtr = std::shared_ptr<const Distributions>;
+
+inline void check_alike(const Distributions& x, const Distributions& y) {
+  if (x.family != y.family || x.d != y.d || x.trials != y.trials || x.full != y.full)
+    fail("X and Y describe distributions of different kinds or dimensions");
 }
 
-/// Symmetric, and positive definite in units of each dimension's own spread.
-inline bool is_covariance(const Eigen::MatrixXd& matrix) {
-  const Eigen::LLT<Eigen::MatrixXd> factor(matrix);
-  return matrix.allFinite() && matrix.isApprox(matrix.transpose(), 1e-8) &&
-         factor.info() == Eigen::Success &&
-         (factor.matrixLLT().diagonal().array().square() > 1e-14 * matrix.diagonal().array()).all();
-}
-
-inline double log_determinant_of(const Eigen::LLT<Eigen::MatrixXd>& factor) {
-  return 2 * factor.matrixLLT().diagonal().array().log().sum();
-}
-
-/// Records of both arguments, from `make(samples, name)`; one object if they are one object.
-template <class Samples, class Make>
-std::pair<RecordsPtr, RecordsPtr> records_of_both(const Samples& x, const Samples& y,
-                                                  const Make& make) {
-  const RecordsPtr first = std::make_shared<RowMatrix>(make(x, "X"));
-  return {first, &x == &y ? first : std::make_shared<RowMatrix>(make(y, "Y"))};
-}
-
-/// Both arguments, with full covariances for all if any has one. Errors call each a `noun`.
-struct GaussianRecords {
-  GaussianRecords(const std::vector<Gaussian>& left, const std::vector<Gaussian>& right,
-                  bool precisions, const char* noun = "sample") {
-    for (const auto* side : {&right, &left}) {
-      if (!side->empty()) d = side->front().mean.size();
-      full = full || std::any_of(side->begin(), side->end(), is_full);
-    }
-    check_dimension(d);
-    std::tie(x, y) =
-        records_of_both(left, right, [&](const std::vector<Gaussian>& side, const char* name) {
-          RowMatrix records(side.size(), d + (1 + precisions) * (full ? triangle(d) : d) + 1);
-          for (Index i = 0; i < records.rows(); ++i) {
-            if (const char* const fault = write(side[i], precisions, &records(i, 0)))
-              fail(noun, " ", i, " of ", name, " has ", fault);
-          }
-          return records;
-        });
-  }
-
-  RecordsPtr x, y;
-  Index d = 1;
-  bool full = false;
-
- private:
-  /// Returns what is wrong with the Gaussian, or null.
-  const char* write(const Gaussian& gaussian, bool precisions, double* out) const {
-    check_shape(gaussian, d);
-    if (!gaussian.mean.allFinite()) return "a mean that is not finite";
-    out = write_packed(gaussian.mean, out);
+/// A row of `variances` is a diagonal, or a whole matrix whose lower triangle counts. `precisions`
+/// adds the inverses, which the Kullback-Leibler divergence needs.
+inline DistributionsPtr gaussian_records(const RowMatrix& means, const RowMatrix& variances,
+                                         bool precisions, const std::string& name,
+                                         const Request& request) {
+  const Index n = means.rows();
+  const Index d = means.cols();
+  check_dimension(d);
+  const bool full = variances.cols() != d;
+  if (variances.rows() != n || (full && variances.cols() != d * d))
+    fail(name, " must have d variances, or a d x d covariance, for each mean of d entries");
+  const Index size = full ? triangle(d) : d;
+  const auto write = [&](Index i, double* out) {
+    out = std::copy_n(&means(i, 0), d, out);
+    const Eigen::MatrixXd spread = Eigen::Map<const RowMatrix>(&variances(i, 0), d, full ? d : 1);
+    out = write_packed(spread, out);
     if (full) {
-      const Eigen::MatrixXd covariance = full_covariance(gaussian);
-      if (!is_covariance(covariance))
-        return "a covariance that is not symmetric and positive definite";
-      const Eigen::LLT<Eigen::MatrixXd> factor(covariance);
-      out = write_packed(covariance, out);
+      const Factor factor(spread);
       if (precisions) out = write_packed(factor.solve(Eigen::MatrixXd::Identity(d, d)), out);
-      *out = log_determinant_of(factor);
+      *out = log_determinant_of(factor, d);
     } else {
-      if (!(gaussian.covariance.allFinite() && gaussian.covariance.minCoeff() > 0))
-        return "a variance that is not positive and finite";
-      out = write_packed(gaussian.covariance, out);
-      if (precisions) out = write_packed(gaussian.covariance.cwiseInverse(), out);
-      *out = gaussian.covariance.array().log().sum();
+      if (precisions) out = write_packed(spread.cwiseInverse(), out);
+      *out = spread.array().log().sum();
     }
-    return nullptr;
-  }
-};
-
-/// A member of an exponential family.
-struct Member {
-  Family family;
-  std::vector<double> natural = {};
-  std::vector<double> mean = {};
-  Index trials = 1;
-
-  void add(double natural_parameter, double mean_parameter) {
-    natural.push_back(natural_parameter);
-    mean.push_back(mean_parameter);
-  }
-};
-
-inline Member member_of(const Bernoulli& model) {
-  Member member{Family::bernoulli};
-  for (const double p : model.p) {
-    if (!(p >= 0 && p <= 1)) fail("each p must be between 0 and 1, got ", p);
-    member.add(std::log(p), p);
-  }
-  for (const double p : model.p) member.add(std::log1p(-p), 1 - p);
-  return member;
+    if (!std::isfinite(*out)) fail("Gaussian ", i, " of ", name, " has a singular covariance");
+  };
+  const RecordsPtr records =
+      write_records(n, d + (1 + precisions) * size + 1, 10 * variances.size(), request, write);
+  return std::make_shared<Distributions>(Distributions{records, name, {}, d, 1, full});
 }
 
-inline Member member_of(const Poisson& model) {
-  Member member{Family::poisson};
-  for (const double rate : model.rate) {
-    require_nonnegative("each rate", rate);
-    member.add(std::log(rate), rate);
+/// From the `count` parameters of a model, in the order of its fields.
+inline void write_member(Family family, const double* given, Index count, double* natural,
+                         double* mean) {
+  const double total = std::accumulate(given, given + count, 0.0);
+  const auto digamma = [](double value) { return Eigen::numext::digamma(value); };
+  for (Index k = 0; k < count; ++k) {
+    const double p = given[k];
+    const auto put = [&](Index at, double theta, double eta) {
+      natural[at] = theta;
+      mean[at] = eta;
+    };
+    if (family == Family::bernoulli) {
+      if (!(p >= 0 && p <= 1)) fail("each p must be between 0 and 1, got ", p);
+      put(k, std::log(p), p);
+      put(count + k, std::log1p(-p), 1 - p);
+    } else if (family == Family::multinomial) {
+      require_nonnegative("each p", p);
+      require_positive("the sum of p", total);
+      put(k, std::log(p / total), p / total);
+    } else if (family == Family::poisson) {
+      require_nonnegative("each rate", p);
+      put(k, std::log(p), p);
+    } else if (family == Family::geometric) {
+      if (!(p > 0 && p <= 1)) fail("each p must be above 0 and at most 1, got ", p);
+      put(k, std::log1p(-p), (1 - p) / p);
+    } else if (family == Family::dirichlet) {
+      require_positive("each concentration", p);
+      put(k, p - 1, digamma(p) - digamma(total));
+    } else if (k < count / 2) {
+      const double rate = given[count / 2 + k];
+      require_positive("each shape", p);
+      require_positive("each rate", rate);
+      put(k, p - 1, digamma(p) - std::log(rate));
+      put(count / 2 + k, -rate, p / rate);
+    }
   }
-  return member;
 }
 
-inline Member member_of(const Geometric& model) {
-  Member member{Family::geometric};
-  for (const double p : model.p) {
-    if (!(p > 0 && p <= 1)) fail("each p must be above 0 and at most 1, got ", p);
-    member.add(std::log1p(-p), (1 - p) / p);
-  }
-  return member;
+/// A row of `parameters` for each member of the family.
+inline DistributionsPtr family_records(Family family, const RowMatrix& parameters, Index trials,
+                                       const std::string& name, const Request& request) {
+  const Index d = parameters.cols();
+  if (d < 1 || d > (Index{1} << 36)) fail("a distribution has ", d, " parameters");
+  if (trials < 1) fail("trials must be at least 1, got ", trials);
+  if (family == Family::gamma && d % 2) fail("there must be one rate for each shape");
+  const Index count = family == Family::bernoulli ? 2 * d : d;
+  const RecordsPtr records = write_records(
+      parameters.rows(), 2 * count + 1, 40 * parameters.size(), request, [&](Index i, double* out) {
+        write_member(family, &parameters(i, 0), d, out, out + count);
+        out[2 * count] = cumulant(family, out, count);
+      });
+  return std::make_shared<Distributions>(Distributions{records, name, family, d, trials, false});
 }
-
-inline Member member_of(const Gamma& model) {
-  if (model.shape.size() != model.rate.size()) fail("there must be one rate for each shape");
-  Member member{Family::gamma};
-  for (std::size_t k = 0; k < model.shape.size(); ++k) {
-    require_positive("each shape", model.shape[k]);
-    require_positive("each rate", model.rate[k]);
-    member.add(model.shape[k] - 1,
-               Eigen::numext::digamma(model.shape[k]) - std::log(model.rate[k]));
-  }
-  for (std::size_t k = 0; k < model.shape.size(); ++k)
-    member.add(-model.rate[k], model.shape[k] / model.rate[k]);
-  return member;
-}
-
-inline Member member_of(const Multinomial& model) {
-  if (model.trials < 1) fail("trials must be at least 1, got ", model.trials);
-  const double total = std::accumulate(model.p.begin(), model.p.end(), 0.0);
-  require_positive("the sum of p", total);
-  Member member{Family::multinomial, {}, {}, model.trials};
-  for (const double p : model.p) {
-    require_nonnegative("each p", p);
-    member.add(std::log(p / total), p / total);
-  }
-  return member;
-}
-
-inline Member member_of(const Dirichlet& model) {
-  const auto& all = model.concentration;
-  for (const double alpha : all) require_positive("each concentration", alpha);
-  const double of_total = Eigen::numext::digamma(std::accumulate(all.begin(), all.end(), 0.0));
-  Member member{Family::dirichlet};
-  for (const double alpha : all) member.add(alpha - 1, Eigen::numext::digamma(alpha) - of_total);
-  return member;
-}
-
-struct FamilyRecords {
-  template <class Model>
-  FamilyRecords(const std::vector<Model>& left, const std::vector<Model>& right,
-                const char* noun = "sample") {
-    if (!left.empty() || !right.empty()) first = member_of((left.empty() ? right : left).front());
-    const auto count = static_cast<Index>(first.natural.size());
-    check_dimension(count);
-    std::tie(x, y) =
-        records_of_both(left, right, [&](const std::vector<Model>& side, const char* name) {
-          RowMatrix records(side.size(), 2 * count + 1);
-          for (Index i = 0; i < records.rows(); ++i) {
-            const Member member = member_of(side[i]);
-            if (member.natural.size() != first.natural.size() || member.trials != first.trials) {
-              fail(noun, " ", i, " of ", name,
-                   " differs from the first in dimension or trials; fit all alike");
-            }
-            std::copy_n(member.natural.data(), count, &records(i, 0));
-            std::copy_n(member.mean.data(), count, &records(i, count));
-            records(i, 2 * count) = cumulant(first.family, member.natural.data(), count);
-          }
-          return records;
-        });
-  }
-
-  RecordsPtr x, y;
-  /// Any will do if there are no samples.
-  Member first{Family::poisson, {0}, {1}};
-};
 
 }  // namespace genkern::detail

@@ -61,7 +61,8 @@ inline Guarantee table_guarantee(const Eigen::MatrixXd& cost, double t, bool who
     }
     positive = semidefinite(centred) || (whole && semidefinite(weights));
   }
-  return {proved(positive, Definiteness::positive), true, true};
+  return feeling_unused_bins({proved(positive, Definiteness::positive), true, true},
+                             t > 0 || !whole);
 }
 
 template <class Logs>
