@@ -1,0 +1,1 @@
+"""Runs the conformance cases through the public C++ API, and compares the results with Python's."""
