@@ -19,7 +19,3 @@ def pytest_runtest_call():
         return (yield)
     except MissingDataError as reason:
         pytest.skip(str(reason))
-
-
-def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: a repeat or a long study")
