@@ -132,8 +132,7 @@ def test_values_are_equal(one, reports):
 
 def test_every_public_cpp_kernel_has_a_case():
     assert {"HeatKernel", "FisherRao", "Normalized", "metric", "operator+"} < public_kernels()
-    # Python has no per-bin term of a user; tests/cpp/per_bin.cpp checks it.
-    assert public_kernels() - {name for one in IN_BOTH for name in one.covered} == {"PerBin"}
+    assert public_kernels() - {name for one in IN_BOTH for name in one.covered} == set()
 
 
 @pytest.mark.parametrize("names", ONLY_IN_PYTHON)
