@@ -1,6 +1,7 @@
 """Equality, cache keys and kept diagonals rest on one digest of content."""
 
 import copy
+import functools
 import gc
 import pickle
 import threading
@@ -131,6 +132,7 @@ def draws_a_model(rng):
     "kernel",
     [
         gk.FunctionKernel(hides_a_global),
+        gk.FunctionKernel(functools.wraps(np.dot)(lambda a, b: hides_a_global(a, b))),
         Scaled(),
         gk.MutualInformationKernel(draws_a_model, normalize=False, n_draws=1),
     ],

@@ -2,7 +2,6 @@
 
 import copy
 from contextlib import suppress
-from functools import cache
 from inspect import signature
 from numbers import Real
 from typing import Any, TypeVar
@@ -17,7 +16,6 @@ _Self = TypeVar("_Self", bound="Parameters")
 _PICKLE_FORMAT = 1
 
 
-@cache
 def defaults(kind: type) -> dict[str, Any]:
     parameters = signature(kind.__init__).parameters.values()  # type: ignore[misc]
     return {p.name: p.default for p in parameters if p.default is not p.empty}
@@ -74,8 +72,9 @@ def _by_value(value: Any) -> Any:
     """A parameter in a form that does not depend on how its numbers were written."""
     if isinstance(value, Real):
         return int(value) if value % 1 == 0 else float(value)  # type: ignore[call-overload]
+    matrix: Any = value
     if sparse.issparse(value):
-        return value.shape, [part.astype(float) for part in sparse.find(value)]
+        return matrix.shape, [part.astype(float) for part in sparse.find(matrix)]
     if type(value) is dict:
         return {"items": {identify((k, _by_value(v))) for k, v in value.items()}}
     if type(value) in (list, tuple, np.ndarray):

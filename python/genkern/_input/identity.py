@@ -68,12 +68,12 @@ class _Reader(pickle.Pickler):
             return "set", sorted(identify(member, data=self.data) for member in value)
         if hasattr(kind, "_content"):
             return kind, value._content()
-        if sparse.issparse(value) and value.format == "csr":
+        if issubclass(kind, sparse.csr_array | sparse.csr_matrix):
             return "csr", value.shape, value.data, value.indices, value.indptr
-        if isinstance(value, getattr(sys.modules.get("networkx"), "Graph", ())):
+        if issubclass(kind, getattr(sys.modules.get("networkx"), "Graph", ())):
             # A graph stores the views that it has handed out, so reading it changes its pickle.
             return kind, value.graph, list(value.nodes(data=True)), list(value.edges(data=True))
-        if isinstance(value, getattr(sys.modules.get("pandas"), "DataFrame", ())):
+        if issubclass(kind, getattr(sys.modules.get("pandas"), "DataFrame", ())):
             return value.copy().__reduce_ex__(4)  # a copy has its columns in the fewest blocks
         if "_stop_words_id" in getattr(value, "__dict__", ()):  # a vectoriser stores an address
             return kind, {k: v for k, v in vars(value).items() if k != "_stop_words_id"}
@@ -92,7 +92,9 @@ class _Reader(pickle.Pickler):
 
 
 def _is_known(code: Any) -> bool:
-    return (code.__module__ or "builtins").partition(".")[0] in _KNOWN
+    # A wrapper takes the module's name of what it wraps, but keeps its own globals.
+    modules = code.__module__, getattr(code, "__globals__", {}).get("__name__")
+    return all((module or "builtins").partition(".")[0] in _KNOWN for module in modules)
 
 
 def identify(value: Any, *, data: bool = False) -> Identity:

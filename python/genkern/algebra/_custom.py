@@ -59,7 +59,7 @@ class _Custom(Pairwise):
     def _fitted(self: _Self, call: Call, y: Any) -> _Self:
         fitted: _Self = clone(self)
         if not is_fitted(fitted):
-            fitted.fit(_as_taken(self, call).x.data, y)  # type: ignore[attr-defined]
+            fitted.fit(_as_taken(self, call).x.data, y)
             if not is_fitted(fitted):
                 raise TypeError(
                     f"{type(self).__name__}.fit must store what it learns in attributes whose "
@@ -70,7 +70,7 @@ class _Custom(Pairwise):
     def _pairs(self, call: Call) -> Values:
         if hasattr(self, "matrix"):
             return _run(self, "matrix", self.matrix, call)
-        return _run(self, "pair", self.pair, call)  # type: ignore[attr-defined]
+        return _run(self, "pair", self.pair, call)
 
     def _derivative(self, name: str, call: Call) -> Values:
         value = float(attrgetter(name.replace("__", "."))(self))

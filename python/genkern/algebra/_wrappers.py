@@ -48,7 +48,7 @@ class KernelWrapper(Wrapper, Kernel):
 
     def __new__(cls, kernel: Any = None, *args: Any, **options: Any) -> Any:
         if isinstance(kernel, Divergence):
-            return cls._twin(kernel, *args, **options)  # type: ignore[call-arg]
+            return cls._twin(kernel, *args, **options)
         return super().__new__(cls)
 
     def _log_pairs(self, call: Call) -> Values:
