@@ -28,7 +28,7 @@ def computed(monkeypatch):
     calls = []
 
     def jensen_shannon(*arguments):
-        pairs = core.jensen_shannon(*arguments)
+        pairs = core.engines.jensen_shannon(*arguments)
         calls.append(pairs.shape)
         return pairs
 

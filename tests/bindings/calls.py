@@ -44,8 +44,12 @@ COUNTS = np.array([[1, 0, 2, 1], [0, 0, 0, 0], [2, 2, 0, 0]], float)
 CSR = sparse.csr_array(COUNTS)
 
 
+LISTED_ENGINES = [f"engines.{name}" for name in vars(core.engines) if name[0] != "_"]
+
+
 def _row_engines():
     """Those that take two sets of rows and then only numbers and flags, found by their stubs."""
+    yield from ((name, []) for name in LISTED_ENGINES)
     stubs = "".join(path.read_text() for path in (files("genkern") / "_core").glob("*.pyi"))
     for node in sorted(ast.parse(stubs).body, key=ast.unparse):
         is_function = isinstance(node, ast.FunctionDef) and ast.unparse(node.returns) == "Pairs"

@@ -5,7 +5,7 @@ import inspect
 import numpy as np
 import pytest
 
-from bindings.calls import CSR, binding, valid_calls
+from bindings.calls import CSR, LISTED_ENGINES, binding, valid_calls
 from genkern._runtime.native import core
 from support import ROOT, linux_only, run_python
 
@@ -35,7 +35,8 @@ def stubbed_names():
 
 
 def test_every_binding_has_a_valid_call_and_a_stub():
-    assert {name for name, _ in valid_calls()} == set(bound_names()) == set(stubbed_names())
+    called = {name for name, _ in valid_calls()} ^ set(LISTED_ENGINES)
+    assert called == set(bound_names()) == set(stubbed_names()) - {"_Engines.__getattr__"}
 
 
 @linux_only

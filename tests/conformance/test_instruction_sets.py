@@ -10,7 +10,7 @@ def test_each_module_is_chosen_on_request(name):
         import sys
         import genkern
         genkern.show_config()
-        cores = [module for module in sys.modules if module.startswith("genkern._core")]
+        cores = [m for m in sys.modules if m.startswith("genkern._core") and m.count(".") == 1]
         assert cores == ["genkern._core_{name.replace("-", "_")}"], cores
         assert genkern.divergence.TotalVariation()([[1, 3]], [[4, 0]])[0, 0] == 1.5
     """

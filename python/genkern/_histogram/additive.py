@@ -13,9 +13,9 @@ from genkern._runtime.native import core
 
 # Each kind's engine, and the divergence and factor that give its induced squared distance.
 _KINDS = {
-    "js": (core.additive_jensen_shannon, core.jensen_shannon, 2 / math.log(2)),
-    "chi2": (core.additive_chi_squared, core.chi_squared, 1.0),
-    "intersection": (core.intersection, core.total_variation, 1.0),
+    "js": (core.engines.additive_jensen_shannon, core.engines.jensen_shannon, 2 / math.log(2)),
+    "chi2": (core.engines.additive_chi_squared, core.engines.chi_squared, 1.0),
+    "intersection": (core.engines.intersection, core.engines.total_variation, 1.0),
 }
 
 

@@ -52,32 +52,32 @@ class JensenShannon(_Hilbertian):
     array([[0.    , 0.3804]])
     """
 
-    _engine = core.jensen_shannon
+    _engine = core.engines.jensen_shannon
 
 
 class ChiSquared(_Hilbertian):
     """``sum((p - q)**2 / (p + q))``, with 0/0 = 0. Negative definite."""
 
-    _engine = core.chi_squared
+    _engine = core.engines.chi_squared
 
 
 class TotalVariation(_Hilbertian):
     """``sum(abs(p - q))``, with no factor 1/2. Negative definite."""
 
-    _engine = core.total_variation
+    _engine = core.engines.total_variation
     _is_metric = True
 
 
 class SquaredHellinger(_Hilbertian):
     """``sum((sqrt(p) - sqrt(q))**2)``, with no factor 1/2. Negative definite."""
 
-    _engine = core.squared_hellinger
+    _engine = core.engines.squared_hellinger
 
 
 class RootL1(_Hilbertian):
     """``sum(abs(sqrt(p) - sqrt(q)))``. Negative definite."""
 
-    _engine = core.root_l1
+    _engine = core.engines.root_l1
     _is_metric = True
 
 
@@ -88,14 +88,14 @@ class FisherRao(_Hilbertian):
     Those paths may leave the simplex, so it is the shorter one even between histograms.
     """
 
-    _engine = core.fisher_rao
+    _engine = core.engines.fisher_rao
     _is_metric = True
 
 
 class MidpointEntropy(_Hilbertian):
     """``h((p + q) / 2)``"""
 
-    _engine = core.midpoint_entropy
+    _engine = core.engines.midpoint_entropy
 
     def _guarantee(self) -> Guarantee:
         return core.midpoint_entropy_guarantee(checks.flag("unit_mass", self.unit_mass))

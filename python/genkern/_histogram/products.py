@@ -56,7 +56,7 @@ class BhattacharyyaKernel(OnCounts, Kernel):
         return on_rows(call, core.power_product, self._domain(), 0.5)
 
     def _induced_pairs(self, call: Call) -> Values:
-        return on_rows(call, core.squared_hellinger, self._domain())
+        return on_rows(call, core.engines.squared_hellinger, self._domain())
 
 
 class MultinomialKernel(OnCounts, LogKernel):
@@ -117,7 +117,7 @@ class MultinomialSumKernel(OnCounts, LogKernel):
         return DIVISIBLE
 
     def _log_pairs(self, call: Call) -> Values:
-        deficit = on_rows(call, core.affinity_deficit, self._domain())
+        deficit = on_rows(call, core.engines.affinity_deficit, self._domain())
         if not self._is_geometric():
             return deficit * -self.rate
         for rows, side in zip(checked_rows(call, self._domain()), (call.x, call.y), strict=True):

@@ -59,17 +59,17 @@ class SmoothedSamples(ImplicitRows):
                 mass = 1 if domain == core.Domain.histogram else 1 + added * self.width
                 options["smoothing"] = c + added * total
                 return on_rows(raw, engine, core.Domain.histogram, *args, **options) * mass
-            case core.fisher_rao if domain == measure:
+            case core.engines.fisher_rao if domain == measure:
                 return on_rows(raw, core.smoothed_squared_hellinger, measure, c) ** 0.5 * 2
-            case core.fisher_rao:
+            case core.engines.fisher_rao:
                 return on_rows(raw, core.smoothed_fisher_rao, measure, c)
             case core.log_affinity:
                 return (on_rows(raw, core.smoothed_squared_hellinger, measure, c) * -0.5).log1p()
-            case core.total_variation:
+            case core.engines.total_variation:
                 return on_rows(raw, engine, measure) * (1 / total)
-            case core.intersection:
+            case core.engines.intersection:
                 return on_rows(raw, engine, measure).affine(1 / total, 1 - 1 / total)
-            case core.midpoint_entropy:
+            case core.engines.midpoint_entropy:
                 first, second = (_entropies(side.data, c, total) for side in (raw.x, raw.y))
                 divergence = on_rows(raw, core.smoothed_jensen_shannon, measure, c)
                 return divergence + outer_sum(raw, first, second) * 0.5
@@ -82,13 +82,13 @@ class SmoothedSamples(ImplicitRows):
 
 # Each engine is offset + scale * another, which takes the smoothing as its argument.
 _AFFINE_FORMS: dict[Engine, tuple[Engine, float, float]] = {
-    core.jensen_shannon: (core.smoothed_jensen_shannon, 1, 0),
-    core.chi_squared: (core.smoothed_chi_squared, 1, 0),
-    core.root_l1: (core.smoothed_root_l1, 1, 0),
-    core.squared_hellinger: (core.smoothed_squared_hellinger, 1, 0),
-    core.affinity_deficit: (core.smoothed_squared_hellinger, 0.5, 0),
-    core.additive_jensen_shannon: (core.smoothed_jensen_shannon, -1 / math.log(2), 1),
-    core.additive_chi_squared: (core.smoothed_chi_squared, -0.5, 1),
+    core.engines.jensen_shannon: (core.smoothed_jensen_shannon, 1, 0),
+    core.engines.chi_squared: (core.smoothed_chi_squared, 1, 0),
+    core.engines.root_l1: (core.smoothed_root_l1, 1, 0),
+    core.engines.squared_hellinger: (core.smoothed_squared_hellinger, 1, 0),
+    core.engines.affinity_deficit: (core.smoothed_squared_hellinger, 0.5, 0),
+    core.engines.additive_jensen_shannon: (core.smoothed_jensen_shannon, -1 / math.log(2), 1),
+    core.engines.additive_chi_squared: (core.smoothed_chi_squared, -0.5, 1),
 }
 
 
