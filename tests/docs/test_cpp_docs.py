@@ -8,7 +8,7 @@ from support import ROOT
 
 
 def test_every_block_comes_from_an_example():
-    examples = "".join(path.read_text() for path in (ROOT / "cpp" / "examples").glob("*.cpp"))
+    examples = "".join(path.read_text() for path in (ROOT / "cpp" / "examples").glob("*.?pp"))
     pages = "".join(path.read_text() for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
     blocks = re.findall(r"```cpp\n(.*?)```", pages, re.DOTALL)
     assert blocks
