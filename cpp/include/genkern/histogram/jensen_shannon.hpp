@@ -97,18 +97,6 @@ inline Guarantee midpoint_entropy_guarantee(bool unit_mass) {
 /// h((p + q) / 2) - (h(p) + h(q)) / 2, with h the entropy in nats. Negative definite.
 using JensenShannon = detail::RowDivergence<detail::jensen_shannon>;
 
-/// h((p + q) / 2). Negative definite, but not 0 between equal samples.
-struct MidpointEntropy {
-  bool unit_mass = true;
-
-  Guarantee guarantee() const { return detail::midpoint_entropy_guarantee(unit_mass); }
-
-  template <class X, class Y>
-  PairsPtr pairs(const X& x, const Y& y, const Request& request) const {
-    return detail::on_rows(detail::midpoint_entropy, x, y, detail::domain_for(unit_mass), request);
-  }
-};
-
 /// exp(-t JS), or without `normalize` the semigroup kernel exp(-t h((p + q) / 2)) (Cuturi and Vert
 /// 2005). Infinitely divisible.
 struct JensenShannonKernel {
@@ -117,8 +105,8 @@ struct JensenShannonKernel {
   bool normalize = true;
 
   Guarantee guarantee() const {
-    return {Definiteness::infinitely_divisible, true, true,
-            normalize ? Diagonal::one : Diagonal::unknown};
+    using namespace detail;
+    return closure::exponential(normalize ? hilbertian : midpoint_entropy_guarantee(unit_mass));
   }
 
   template <class X, class Y>
