@@ -146,8 +146,10 @@ def _distributions(call, request, counts):
         both = (call("gaussian_records", scale, variances, p, "X", request) for p in (False, True))
         _between_models(call, request, *both, 0.5)
     for family in core.Family.__members__.values():
-        for rho in (0.5, 0.3):
-            members = call("family_records", family, scale / 4, Steps(2), "X", request)
+        members = call("family_records", family, scale / 4, Steps(2), "X", request)
+        # Past 1/2 these two sum a series, which only a large rho keeps short for a huge rate.
+        series = family in (core.Family.poisson, core.Family.multinomial)
+        for rho in (0.5, 1e6) if series else (0.5,):
             _between_models(call, request, members, members, rho)
     for name, *options in [
         ("distribution_divergence", True),

@@ -41,7 +41,12 @@ FUNCTIONS = {
     "GaussianOver": ("gaussian_over", "gaussian_over({0}, {sigma})"),
 }
 FUNCTIONS = {name: entry for names, entry in FUNCTIONS.items() for name in names.split()}
-RENAMED = {"LowbowKernel": "Lowbow", "OnField": "Mapped", "FunctionDivergence": "FunctionKernel"}
+RENAMED = {
+    "LowbowKernel": "Lowbow",
+    "FunctionDivergence": "FunctionKernel",
+    "CachedDivergence": "Cached",
+    **dict.fromkeys(["OnField", "DivergenceOnField", "MappedDivergence"], "Mapped"),
+}
 
 
 def braces(values):
@@ -97,7 +102,7 @@ class Translator:
             return form.format(*parts.values(), **parts)
         native = RENAMED.get(name, name)
         if not fields(native) and given:
-            raise PythonOnly(name)
+            raise PythonOnly(native)
         given |= getattr(self, native, lambda f, given: {})(f, given)
         for key in signature:
             unused = key in given and key not in fields(native)
