@@ -137,7 +137,7 @@ class MutualInformationKernel(_UnderPrior):
             if self.tempering is not None:
                 powers = self._powers(counts.sum(axis=1))
                 if sparse.issparse(counts):  # SciPy's own products take memory for every column
-                    counts = counts.copy()
+                    counts = sparse.csr_array(counts, copy=True)
                     counts.data *= np.repeat(powers, np.diff(counts.indptr))
                 else:
                     counts = counts * powers[:, None]
