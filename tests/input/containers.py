@@ -160,19 +160,21 @@ TABLES = {
 }
 
 
-ONE_OF_EACH_KIND = {
-    name: TABLES[name]
-    for name in (
-        "masked rows",
-        "dok",
-        "pandas, whole-number names, shuffled",
-        "polars",
-        "Arrow, shuffled",
-        "list of Series, shuffled",
-        "bfloat16 tensor",
-        "list of tensors with gradients",
-    )
-}
+def chosen(*names):
+    return {name: TABLES[name] for name in names}
+
+
+# The quick run leaves out those that differ least from another.
+USUAL = chosen(
+    *("Fortran order", "strided", "big-endian", "masked rows", *FORMATS),
+    *("pandas", "pandas, sparse", "pandas, nullable", "pandas, whole-number names, shuffled"),
+    *("pandas, shuffled", "polars", "Arrow table", "list of Series", "list of Series, shuffled"),
+    *("tensor with gradients", "bfloat16 tensor"),
+)
+ONE_OF_EACH_KIND = chosen(
+    *("masked rows", "dok", "pandas, whole-number names, shuffled", "Arrow, shuffled"),
+    "list of tensors with gradients",
+)
 
 
 def objects(samples):

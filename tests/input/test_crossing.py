@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from input.containers import ONE_OF_EACH_KIND, tensors
+from input.containers import ONE_OF_EACH_KIND, USUAL, tensors
 from input.crossing import cross
 from input.subjects import SUBJECTS, entry_points
 
@@ -37,13 +37,13 @@ def test_every_entry_point_is_crossed():
 
 
 @each_subject
-def test_containers(subject):
-    assert failures(cross(subject, inner=ONE_OF_EACH_KIND)) == []
+def test_usual_containers(subject):
+    assert failures(cross(subject, USUAL, ONE_OF_EACH_KIND)) == []
 
 
 @pytest.mark.slow
 @each_subject
-def test_every_container_within_samples(subject):
+def test_all_containers(subject):
     assert failures(cross(subject)) == []
 
 

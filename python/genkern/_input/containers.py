@@ -113,11 +113,11 @@ def index_of(data: Any) -> Any:
 
 
 def take_rows(data: Any, indices: NDArray[np.integer[Any]]) -> Any:
-    kind = kind_of(data)
+    kind, indices = kind_of(data), np.array(indices, np.int64)  # tensors refuse reversed views
     if is_indexed(data):
         return data.take(indices)
     if kind in (Kind.FRAME, Kind.SERIES):
-        return nw.from_native(data, allow_series=True)[np.asarray(indices, np.int64)].to_native()
+        return nw.from_native(data, allow_series=True)[indices].to_native()
     if kind is Kind.OTHER and hasattr(data, "__array__") and not hasattr(data, "shape"):
         return np.asarray(data)[indices]
     return data[indices] if hasattr(data, "shape") else [data[i] for i in indices]

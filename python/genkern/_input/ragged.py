@@ -54,7 +54,7 @@ def read_frames(samples: Samples, dimension: int | None = None) -> Ragged:
 def read_series(samples: Samples, dimension: int | None = None) -> Ragged:
     """`read_frames` for recordings, which other libraries lay out in other ways."""
     shape, name = samples.shape, samples.name
-    if len(shape) == 3 and shape[2] >= 5 * shape[1] and dimension != shape[2]:
+    if len(shape) == 3 and shape[2] >= 5 * shape[1]:
         warn(
             f"{name} has shape {shape}, which is read as series of {shape[1]} steps and "
             f"{shape[2]} channels; pass np.swapaxes({name}, 1, 2) if time is its last axis, as in "
