@@ -159,17 +159,31 @@ class Rows {
     return std::abs(total - power) <= rounding * total ? power : total;
   }
 
+  /// Clipping suits only rounding errors: it would turn log-probabilities into zeros.
+  static const char* remedy_for_negatives(double lowest, double highest) {
+    if (highest == 0) {
+      return "pass their exponentials if they are log-probabilities, or use a kernel for vectors";
+    }
+    if (-lowest <= 1e-6 * highest) return "clip what rounding has left below 0";
+    return "pass their softmax if they are logits, or use a kernel for vectors";
+  }
+
   [[noreturn]] void refuse(Index i, const char* name) const {
     matrix_.visit_row(i, [&](const auto* values, Index count) {
+      double lowest = 0, highest = 0;
       for (Index k = 0; k < count; ++k) {
+        lowest = std::min<double>(lowest, values[k]);
+        highest = std::max<double>(highest, values[k]);
+      }
+      for (Index k = 0; k < count; ++k) {
+        if (values[k] < 0 && domain_ != Domain::vector) {
+          fail("Negative values in data: ", name, " has ", values[k], " at row ", i, ", column ",
+               matrix_.column(i, k), "; counts and histograms must be nonnegative, so ",
+               remedy_for_negatives(lowest, highest));
+        }
         if (!std::isfinite(values[k])) {
           fail(name, " has ", std::isnan(values[k]) ? "NaN" : "an infinite value", " at row ", i,
                ", column ", matrix_.column(i, k), "; impute or drop it");
-        }
-        if (values[k] < 0 && domain_ != Domain::vector) {
-          fail("Negative values in data: ", name, " has ", values[k], " at row ", i, ", column ",
-               matrix_.column(i, k), "; counts and histograms must be nonnegative, so clip it or ",
-               "use a kernel for vectors");
         }
       }
     });
