@@ -186,6 +186,7 @@ def test_a_truncated_file_is_recomputed_and_replaced(tmp_path, computed, rng, sh
     assert len(computed) == 2
 
 
+@pytest.mark.slow
 def test_two_processes_share_a_directory(tmp_path, computed):
     code = f"""
         import numpy as np, genkern as gk
@@ -201,6 +202,7 @@ def test_two_processes_share_a_directory(tmp_path, computed):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
 @pytest.mark.parametrize("room", [0, 5000])
+@pytest.mark.slow
 def test_a_full_disk_gives_the_right_answer(tmp_path, room):
     code = f"""
         import resource, warnings, numpy as np, genkern as gk

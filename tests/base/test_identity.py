@@ -79,6 +79,8 @@ COST = 1 - np.eye(3)
         (gk.FunctionKernel, lambda a, b: 1, lambda a, b: 2),
         (lambda v: gk.NorthWestKernel(orders=v), [[0, 1]], [[1, 0]]),
         (lambda v: gk.OnField(gk.LinearKernel(), v), [2**60], [2**60 + 1]),
+        (lambda v: gk.OnField(gk.LinearKernel(), v), [True, False], [1, 0]),
+        (lambda v: gk.OnField(gk.LinearKernel(), v), (0, 1), [0, 1]),
     ],
 )
 def test_different_parameters_are_never_equal(make, first, second):
@@ -155,13 +157,46 @@ class Record:
     size: int
 
 
+calls = []
+
+
+def product(a, b):
+    calls.append(1)
+    return a.size * b.size
+
+
+def power(a, b, exponent):
+    return (a * b) ** exponent
+
+
+def closure(exponent):
+    return lambda a, b: (a * b) ** exponent
+
+
+@pytest.mark.parametrize(
+    "functions",
+    [
+        (lambda a, b: a * b, lambda a, b: (a * b) ** 2),
+        (closure(1), closure(2)),
+        [functools.partial(power, exponent=exponent) for exponent in (1, 2)],
+    ],
+)
+def test_one_key_does_not_make_two_functions_one(functions):
+    first, second = (gk.FunctionKernel(function, key="v1") for function in functions)
+    assert first != second
+    assert digest(first) is not None
+    assert gk.Cached(first + second)([2]) == 20
+
+
+def test_a_key_is_not_inherited_and_none_is_assumed():
+    keyed = type("Keyed", (Scaled.__base__,), {"cache_key": "v1"})
+    assert digest(keyed()) is not None
+    assert digest(type("Derived", (keyed,), {})()) is None
+    assert digest(functools.cache(power)) is None
+    assert digest(eval("lambda: 1", {})) is None
+
+
 def test_a_key_lets_code_be_cached(tmp_path):
-    calls = []
-
-    def product(a, b):
-        calls.append(1)
-        return a.size * b.size
-
     class Product(gk.CustomKernel):
         cache_key = "1"
 
@@ -213,9 +248,11 @@ def test_blocks_of_a_cached_kernel_store_nothing():
 JS = gd.JensenShannon()
 
 
-@pytest.mark.parametrize("metric", [JS.metric(), JS**0.5, 2 * gd.TotalVariation(), gd.Transport()])
+@pytest.mark.parametrize(
+    "metric", [JS.metric(), JS**0.5, gk.Mapped(2 * gd.TotalVariation(), np.sqrt), gd.Transport()]
+)
 def test_a_metric_works_as_one_in_scikit_learn(metric, rng):
-    X = rng.dirichlet([1, 1, 1], 40)
+    X = rng.dirichlet([1, 1, 1], 16)
     matrix, labels = metric(X), X.argmax(axis=1)
     assert_allclose(pairwise_distances(X, metric=metric), matrix)
     assert silhouette_score(X, labels, metric=metric) == pytest.approx(
@@ -225,6 +262,8 @@ def test_a_metric_works_as_one_in_scikit_learn(metric, rng):
         DBSCAN(0.2, metric=metric).fit_predict(X),
         DBSCAN(0.2, metric="precomputed").fit_predict(matrix),
     )
+    few = sparse.csr_array(X[:4])
+    assert_allclose(pairwise_distances(few, metric=metric), matrix[:4, :4], atol=1e-12)
     tree = NearestNeighbors(n_neighbors=3, metric=metric, leaf_size=2).fit(X)
     assert_allclose(tree.kneighbors(X)[0], np.sort(matrix)[:, :3], atol=1e-12)
 

@@ -148,6 +148,24 @@ class Precomputing(Bell):
         self.width, self._rate = width, 1 / width
 
 
+class InTheLogarithm(BellWithGradient):
+    def gradient(self, name, X, Y):
+        return self.width * super().gradient(name, X, Y)
+
+
+class FittedWidth(Bell):
+    def fit(self, X, y=None):
+        self.scale_ = self.width * X.std()
+
+    def matrix(self, X, Y):
+        return np.exp(-cdist(X, Y) / self.scale_)
+
+
+class TwoMinds(Bell):
+    def pair(self, a, b):
+        return 2
+
+
 class Shuffling(gk.CustomKernel):
     def pair(self, a, b):
         a.sort()
@@ -163,23 +181,61 @@ class Shuffling(gk.CustomKernel):
         (Noisy, "repeatable"),
         (Steep, "gradient"),
         (Precomputing, "parameters"),
+        (InTheLogarithm, "gradient"),
+        (FittedWidth, "tunables"),
+        (lambda: Bell(1e-9), "tunables"),
+        (TwoMinds, "pair_and_matrix"),
         (Shuffling, "input"),
     ],
 )
 def test_each_fault_is_named(kind, check, rng):
     with pytest.raises(AssertionError, match=f"- {check}: "):
-        gk.check_kernel(kind(), rng.random((20, 2)))
+        gk.check_kernel(kind(), rng.random((70, 2)))
 
 
 def test_mistakes_in_a_class_are_named():
-    class Forgetful(LengthGap):
-        def fit(self, X, y=None):
-            self.size = len(X)
-
     with pytest.raises(TypeError, match=r"pair\(a, b\) or matrix\(X, Y\)"):
         gk.CustomKernel()(WORDS)
-    with pytest.raises(TypeError, match="end in an underscore"):
-        gk.GramTransformer(Forgetful()).fit(WORDS)
+    with pytest.raises(TypeError, match="has a parameter theta"):
+        type("Angle", (Bell,), {"__init__": lambda self, theta: None})
+    with pytest.raises(TypeError, match="name that attribute declared"):
+        type("Claiming", (Bell,), {"definiteness": "positive"})
+    with pytest.raises(ValueError, match="tunable names 'wdth'"):
+        type("Mistyped", (Bell,), {"tunable": {"wdth": (1, 2)}})()([[1]], eval_gradient=True)
+
+
+class Weighted(gk.CustomKernel):
+    takes = "vectors"
+
+    def __init__(self, lambda_=1.0):
+        self.lambda_, self.weights_ = lambda_, None
+
+    def fit(self, X, y=None):
+        self.weights_ = X.mean(axis=0) ** self.lambda_
+        return self
+
+    def matrix(self, X, Y):
+        return X * self.weights_ @ Y.T
+
+
+def test_what_is_learnt_stays_with_its_columns_and_its_parameters():
+    X = pd.DataFrame({"a": [1.0, 3], "b": [10.0, 30]})
+    fitted = gk.GramTransformer(Weighted()).fit(X).kernel_
+    assert fitted(X[["b", "a"]])[0, 1] == fitted(X)[0, 1] == 2 * 3 + 20 * 300
+    again = gk.GramTransformer(fitted).fit(2 * X).kernel_
+    assert_array_equal(again.weights_, [2, 20])
+    again = gk.GramTransformer(fitted.set_params(lambda_=2.0)).fit(X).kernel_
+    assert_array_equal(again.weights_, [4, 400])
+    assert Weighted().fit(X.to_numpy())(X)[0, 1] == 6006
+
+
+def test_a_difference_suits_float32(rng):
+    class Narrow(Bell):
+        def matrix(self, X, Y):
+            return super().matrix(X, Y).astype(X.dtype)
+
+    X = rng.random((9, 2)).astype(np.float32)
+    assert_allclose(*(k(X, eval_gradient=True)[1] for k in (Narrow(), RBF())), rtol=0, atol=1e-4)
 
 
 def test_wrappers_take_divergences(rng):

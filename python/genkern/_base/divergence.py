@@ -3,9 +3,8 @@
 from numbers import Real
 from typing import Any
 
-from genkern._base.call import Call
 from genkern._base.kernel import Kernel, checked
-from genkern._base.pairwise import Pairwise, evaluate, is_one_pair, users_call
+from genkern._base.pairwise import Pairwise, evaluate, one_pair, users_call
 from genkern._input.tables import FloatArray
 
 
@@ -22,8 +21,8 @@ class Divergence(Pairwise):
         dimension are two samples, and give one number if the divergence is a metric: that is how
         scikit-learn calls a ``metric=``.
         """
-        if is_one_pair(self, X, Y):
-            return evaluate(self, Call.of(X[None], Y[None]))[0, 0]  # type: ignore[no-any-return]
+        if call := one_pair(self, X, Y):
+            return evaluate(self, call)[0, 0]  # type: ignore[no-any-return]
         return evaluate(self, users_call(self, X, Y), out)
 
     def log1p(self) -> "Divergence":

@@ -11,7 +11,7 @@ from sklearn.gaussian_process import kernels as gp
 
 from genkern._base import results
 from genkern._base.call import Call
-from genkern._base.pairwise import Pairwise, evaluate, is_one_pair, self_values, users_call
+from genkern._base.pairwise import Pairwise, evaluate, one_pair, self_values, users_call
 from genkern._base.stores import MemoryStore
 from genkern._base.traits import Traits
 from genkern._base.values import Values
@@ -57,7 +57,7 @@ class Kernel(Pairwise, gp.Kernel):
         `out` is an array of the result's shape and dtype to write into. With `eval_gradient`, the
         gradient with respect to `theta`, of shape ``(len(X), len(Y), n_dims)``, is returned too.
         """
-        is_one_pair(self, X, Y)  # refuses, since no kernel is a metric
+        one_pair(self, X, Y)  # refuses, since no kernel is a metric
         call = users_call(self, X, Y)
         if not eval_gradient:
             return evaluate(self, call, out)

@@ -6,7 +6,9 @@ from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy import sparse
 from sklearn.exceptions import NotFittedError
+from sklearn.gaussian_process import kernels as gp
 
 from genkern._base import checks, results
 from genkern._base.call import Call
@@ -118,15 +120,22 @@ def evaluate(
     )
 
 
-def is_one_pair(function: Pairwise, X: Any, Y: Any) -> bool:
-    """Whether this is a call that scikit-learn makes to a ``metric=``, and can be answered."""
-    if not all(type(side) is np.ndarray and side.ndim == 1 for side in (X, Y)):
-        return False
-    if {X.dtype.kind, Y.dtype.kind} - set("biuf") or not (X.size and Y.size):
-        return False
+def one_pair(function: Pairwise, X: Any, Y: Any) -> Call | None:
+    """If this is how scikit-learn calls a ``metric=``, the call between those two samples."""
+    if type(X) is type(Y) is np.ndarray:
+        if not (X.ndim == Y.ndim == 1 and X.size and {X.dtype.kind, Y.dtype.kind} <= set("biuf")):
+            return None
+        X, Y = X[None], Y[None]
+    elif not (sparse.issparse(X) and sparse.issparse(Y) and X.shape[:-1] == Y.shape[:-1] == (1,)):
+        return None
     function._guarantee()
-    if not (traits := function._traits()).rows or traits.metric:
-        return traits.rows
+    traits = function._traits()
+    # Only a kernel gets whole sets of samples from scikit-learn.
+    as_metric = called_by("sklearn") and not isinstance(function, gp.Kernel)
+    if not (as_metric or (traits.rows and not sparse.issparse(X))):
+        return None
+    if traits.metric:
+        return Call.of(X, Y)
     # Its trees prune by the triangle inequality, and it mirrors one half of every matrix.
     raise ValueError(
         "X and Y must have two dimensions, a row for each sample; write [X] and [Y] for one sample "

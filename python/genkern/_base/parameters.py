@@ -70,6 +70,8 @@ class Parameters(Versioned, BaseEstimator):
 
 def _by_value(value: Any) -> Any:
     """A parameter in a form that does not depend on how its numbers were written."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
     if isinstance(value, Real):
         return int(value) if value % 1 == 0 else float(value)  # type: ignore[call-overload]
     matrix: Any = value
@@ -81,7 +83,7 @@ def _by_value(value: Any) -> Any:
         if isinstance(value, np.ndarray) or (value and isinstance(value[0], Real | list | tuple)):
             with suppress(ValueError):  # ragged
                 array = np.asarray(value)
-                if array.dtype.kind in "biuf" and np.abs(array).max(initial=0) < 2.0**53:
+                if array.dtype.kind in "iuf" and np.abs(array).max(initial=0) < 2.0**53:
                     return array.astype(float) + 0.0
         return value.tolist() if isinstance(value, np.ndarray) else list(value)
     return value

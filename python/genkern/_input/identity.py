@@ -9,7 +9,7 @@ function or class counts by its address, and makes the digest uncertain, unless 
 import hashlib
 import pickle
 import sys
-from types import BuiltinFunctionType, FunctionType, SimpleNamespace
+from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from scipy import sparse
 # Packages whose functions and classes are taken to be what their names say.
 _KNOWN = {"genkern", "numpy", "scipy", "sklearn", "pandas", "polars", "pyarrow", "networkx"}
 _KNOWN |= {"Bio", "skbio", "hmmlearn", *sys.stdlib_module_names}
+_FUNCTION_PARTS = "cache_key", "__code__", "__defaults__", "__kwdefaults__", "__wrapped__"
 _PLAIN = {str, bytes, int, float, bool, type(None), list, tuple, dict}
 
 
@@ -46,8 +47,8 @@ class Same:
 
 
 class _Reader(pickle.Pickler):
-    def __init__(self, data: bool) -> None:
-        self.hash, self.data = hashlib.sha256(), data
+    def __init__(self, data: bool, vouched: bool) -> None:
+        self.hash, self.data, self.vouched = hashlib.sha256(), data, vouched
         self.addressed: list[Any] = []
         super().__init__(SimpleNamespace(write=self.hash.update), protocol=4)
         self.fast = True  # no memo, which would tell equal objects from identical ones
@@ -59,13 +60,17 @@ class _Reader(pickle.Pickler):
         if kind is Identity:
             self.addressed += value.addressed
             return str(value)
-        if isinstance(value, type | FunctionType):
+        if callable(value) and _is_code(value):
             return self._code(value)
+        if kind is CodeType:
+            return value.co_code, value.co_consts, value.co_names
         if kind is np.ndarray and not value.dtype.hasobject:
             raw = np.ascontiguousarray(value).reshape(-1).view(np.uint8)
             return value.dtype.descr, value.shape, hashlib.sha256(raw.data).digest()
         if isinstance(value, set | frozenset):  # whose order changes from process to process
-            return "set", sorted(identify(member, data=self.data) for member in value)
+            return "set", sorted(
+                identify(member, data=self.data, vouched=self.vouched) for member in value
+            )
         if hasattr(kind, "_content"):
             return kind, value._content()
         if issubclass(kind, sparse.csr_array | sparse.csr_matrix):
@@ -77,29 +82,48 @@ class _Reader(pickle.Pickler):
             return value.copy().__reduce_ex__(4)  # a copy has its columns in the fewest blocks
         if "_stop_words_id" in getattr(value, "__dict__", ()):  # a vectoriser stores an address
             return kind, {k: v for k, v in vars(value).items() if k != "_stop_words_id"}
-        if isinstance(value, BuiltinFunctionType) and not _is_known(value):
-            return self._code(value)
         return None
 
     def _code(self, code: Any) -> Any:
         name = code.__module__, code.__qualname__
-        if (key := getattr(code, "cache_key", None)) is not None:
-            return code.__qualname__, key
-        if "<" not in name[1] and (_is_known(code) or (self.data and isinstance(code, type))):
+        if _is_known(code):
             return name
+        if isinstance(code, type):
+            keys = [vars(base).get("cache_key") for base in code.__mro__ if not _is_known(base)]
+            if self.data or self.vouched or None not in keys:
+                return name, keys
+        elif self.vouched or hasattr(code, "cache_key"):
+            # One key may serve many lambdas, or all the closures of one function.
+            inner = [getattr(code, part, None) for part in _FUNCTION_PARTS]
+            cells = [cell.cell_contents for cell in getattr(code, "__closure__", None) or ()]
+            return name, identify((inner, cells), vouched=True)
         self.addressed.append(code)
         return "address", id(code)
 
 
+def _is_code(value: Any) -> bool:
+    """Whether pickle would record it by its name alone. Of a method it records the object too."""
+    if not isinstance(getattr(value, "__self__", None), ModuleType | None):
+        return False
+    return isinstance(value, type | FunctionType | BuiltinFunctionType) or (
+        hasattr(value, "__wrapped__") and hasattr(value, "__qualname__")
+    )
+
+
 def _is_known(code: Any) -> bool:
-    # A wrapper takes the module's name of what it wraps, but keeps its own globals.
-    modules = code.__module__, getattr(code, "__globals__", {}).get("__name__")
-    return all((module or "builtins").partition(".")[0] in _KNOWN for module in modules)
+    """Whether its name leads to it, which that of a wrapper does not, in a known package."""
+    found = sys.modules.get(code.__module__)
+    for part in code.__qualname__.split("."):
+        found = getattr(found, part, None)
+    return found is code and code.__module__.partition(".")[0] in _KNOWN
 
 
-def identify(value: Any, *, data: bool = False) -> Identity:
-    """With `data`, objects of any class count by their state, as samples do."""
-    reader = _Reader(data)
+def identify(value: Any, *, data: bool = False, vouched: bool = False) -> Identity:
+    """With `data`, objects of any class count by their state, as samples do.
+
+    With `vouched`, a key stands for whatever the code in `value` reads from outside.
+    """
+    reader = _Reader(data, vouched)
     try:
         reader.dump(value)
     except Exception:  # a cycle, a lock or a generator; a __reduce__ may raise anything

@@ -74,7 +74,9 @@ class _AlongCurves(Pairwise):
     def _vocabulary(self, call: Call) -> Vocabulary:
         if self._is_open():
             raise unlearnt(
-                "with smoothing, or a base that depends on it, the vocabulary", "give a vocabulary"
+                "with smoothing, or a base whose values depend on words that neither document has, "
+                "the vocabulary",
+                "give a vocabulary",
             )
         if self.vocabulary is not None:
             return as_vocabulary(self.vocabulary)

@@ -25,10 +25,14 @@ _MOST_SAMPLES = 60
 
 
 class _Trial:
-    def __init__(self, function: Any, samples: Samples) -> None:
-        self.function, self.samples = function, samples
+    def __init__(self, function: Any, samples: Samples, y: Any) -> None:
+        self.learn = lambda function: learnt_from(clone(function), samples.copy(), y)
+        self.function = function = self.learn(function)
+        chosen = np.linspace(0, len(samples) - 1, min(len(samples), _MOST_SAMPLES))
+        self.samples = samples.subset(chosen.round().astype(np.intp)).copy()
+        self.before = identify(self.samples.data, data=True)
         # A copy as Y, so that no triangle is mirrored and no diagonal assumed.
-        self.matrix: FloatArray = function(samples.data, samples.copy().data)
+        self.matrix: FloatArray = function(self.samples.data, self.samples.copy().data)
         self.tolerance = 1e-3 if self.matrix.dtype == np.float32 else 1e-9
 
     def part(self, indices: Any) -> Any:
@@ -46,6 +50,10 @@ class _Trial:
 def _require(holds: Any, fault: str) -> None:
     if not holds:
         raise AssertionError(fault)
+
+
+def _input(trial: _Trial) -> None:
+    _require(identify(trial.samples.data, data=True) == trial.before, "the samples were changed")
 
 
 def _repeatable(trial: _Trial) -> None:
@@ -87,12 +95,31 @@ def _parameters(trial: _Trial) -> None:
         _require(value is given[name], f"__init__ must store {name} unchanged, as self.{name}")
     for name, value in given.items():
         # Whatever __init__ derives from a parameter is stale after set_params.
-        if isinstance(value, float) and value:
-            built, changed = type(f)(**given | {name: value / 2}), type(f)(**given)
+        if isinstance(value, int | float) and not isinstance(value, bool):
+            built, changed = type(f)(**given | {name: value + 1}), type(f)(**given)
             _require(
-                built == changed.set_params(**{name: value / 2}),
+                built == changed.set_params(**{name: value + 1}),
                 f"__init__ derives something from {name}, which set_params would not change",
             )
+
+
+def _tunables(trial: _Trial) -> None:
+    f, X = trial.function, trial.samples.data
+    for one in f._tunables() if hasattr(f, "tunable") else ():
+        value = f.get_params()[one.name]
+        inside = isinstance(one.bounds, str) or one.bounds[0] <= value <= one.bounds[1]
+        _require(inside, f"{one.name} is {value}, outside its bounds {one.bounds}")
+        changed = clone(f).set_params(**{one.name: 0.75 * value})
+        fault = f"fit reads {one.name}, which a Gaussian process tunes without fitting again"
+        trial.same(trial.learn(changed)(X), changed(X), fault)
+
+
+def _pair_and_matrix(trial: _Trial) -> None:
+    f = trial.function
+    if hasattr(f, "pair") and hasattr(f, "matrix"):
+        two = Samples(trial.part([0, 1]))
+        a, b = two.table().dense() if f._traits().rows else two.items()
+        trial.same(np.full(1, f.pair(a, b)), trial.matrix[0, 1:2], "pair differs from matrix")
 
 
 def _copies(trial: _Trial) -> None:
@@ -112,6 +139,7 @@ def _gradient(trial: _Trial) -> None:
     f, X = trial.function, trial.samples.data
     if isinstance(f, Divergence):
         f = -f
+    f = f.clone_with_theta(f.theta - 0.25)  # at 1, a gradient in the logarithm would pass too
     gradient, float32 = f(X, eval_gradient=True)[1], trial.matrix.dtype == np.float32
     names = [parameter.name for parameter in f.hyperparameters if not parameter.fixed]
     size, tolerance = (1e-2, 1e-1) if float32 else (1e-5, 1e-5)
@@ -122,11 +150,14 @@ def _gradient(trial: _Trial) -> None:
 
 
 _CHECKS: list[Callable[[_Trial], None]] = [
+    _input,
     _repeatable,
     _symmetry,
     _independence,
     _definiteness,
     _parameters,
+    _tunables,
+    _pair_and_matrix,
     _copies,
     _layouts,
     _gradient,
@@ -172,15 +203,10 @@ def check_kernel(kernel: Kernel | Divergence, X: Any, y: Any = None) -> None:
     size = len(Samples(X))
     if size < 2:
         raise ValueError(f"X has {size} sample{'s' * (size != 1)}; give at least two")
-    samples, faults = Samples(X).copy(), []
-    before = identify(samples.data, data=True)
+    faults = []
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", EmptyRowWarning)
-        function = learnt_from(clone(kernel), samples, y)
-        chosen = np.linspace(0, size - 1, _MOST_SAMPLES).astype(np.intp)
-        trial = _Trial(function, samples if size <= _MOST_SAMPLES else samples.subset(chosen))
-        if identify(samples.data, data=True) != before:
-            faults.append("- input: the samples were changed")
+        trial = _Trial(kernel, Samples(X), y)
         for check in _CHECKS:
             try:
                 check(trial)

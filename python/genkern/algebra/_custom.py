@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 from functools import partial
+from inspect import signature
 from operator import attrgetter
 from typing import Any, TypeVar
 
+import numpy as np
 from sklearn.base import clone
 
 from genkern._base import checks
@@ -14,13 +16,14 @@ from genkern._base.definiteness import Definiteness, Guarantee
 from genkern._base.divergence import Divergence
 from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Bounds, Pairwise, unlearnt
-from genkern._base.rows import checked_rows
+from genkern._base.rows import checked_rows, n_columns
 from genkern._base.traits import Traits, Tunable
 from genkern._base.values import Values
+from genkern._input.identity import identify
 from genkern._input.samples import Samples
+from genkern._input.tables import Table
 from genkern._runtime.native import core
 from genkern.algebra._in_python import InPython, declared_guarantee
-from genkern.models._base import is_fitted
 
 _Self = TypeVar("_Self", bound="_Custom")
 _TAKES = {
@@ -29,7 +32,7 @@ _TAKES = {
     "counts": Traits(rows=True, signed=False, whole_matrix=True),
 }
 # In the parameter's logarithm; it balances the errors of rounding and of curvature.
-_STEP = 1e-5
+_STEP, _FLOAT32_STEP = 1e-5, 5e-3
 
 
 class _Custom(Pairwise):
@@ -38,33 +41,50 @@ class _Custom(Pairwise):
     tunable: Mapping[str, Bounds] = {}
     cache_key: Any = None
 
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        taken = {*dir(Kernel), "pair", "matrix", "fit", "gradient"}
+        for name in sorted(taken & set(signature(cls.__init__).parameters)):
+            raise TypeError(
+                f"{cls.__name__} has a parameter {name}, a name that kernels use; rename it"
+            )
+        if "definiteness" in vars(cls):
+            raise TypeError(f"{cls.__name__} sets definiteness; name that attribute declared")
+
+    def set_params(self: _Self, **parameters: Any) -> _Self:
+        """Change parameters. The next estimator that takes the kernel then fits it again."""
+        if parameters and hasattr(self, "fit") and _is_fitted(self):
+            self._stale = True
+        changed: _Self = super().set_params(**parameters)
+        return changed
+
+    def _content(self) -> dict[str, Any]:
+        # Exactly as given, since the user's code may tell 1 from 1.0.
+        return {name: identify(value) for name, value in sorted(vars(self).items())}
+
     def _guarantee(self) -> Guarantee:
         if not (hasattr(self, "pair") or hasattr(self, "matrix")):
             raise TypeError(f"{type(self).__name__} must define pair(a, b) or matrix(X, Y)")
         return declared_guarantee(self, self.declared)
-
-    def _parts(self) -> dict[str, Pairwise]:
-        return {}  # only the user knows which samples a kernel among the parameters gets
 
     def _traits(self) -> Traits:
         return _TAKES[checks.option("takes", self.takes, _TAKES)]
 
     def _tunables(self) -> list[Tunable]:
         checks.instance("tunable", self.tunable, Mapping, "a dict from names to bounds")
+        for name in sorted(self.tunable.keys() - self.get_params().keys()):
+            raise ValueError(f"tunable names {name!r}, which is no parameter of __init__")
         return [
             Tunable(self, name, checks.bounds(f"tunable[{name!r}]", bounds))
             for name, bounds in self.tunable.items()
         ]
 
     def _fitted(self: _Self, call: Call, y: Any) -> _Self:
-        fitted: _Self = clone(self)
-        if not is_fitted(fitted):
-            fitted.fit(_as_taken(self, call).x.data, y)
-            if not is_fitted(fitted):
-                raise TypeError(
-                    f"{type(self).__name__}.fit must store what it learns in attributes whose "
-                    "names end in an underscore"
-                )
+        if _is_fitted(self) and not hasattr(self, "_stale"):
+            return clone(self)  # type: ignore[no-any-return]
+        fitted = type(self)(**clone(self).get_params(deep=False))
+        fitted.fit(_as_taken(fitted, call).x.data, y)
+        fitted._fit_columns = call.x.table().columns if self._traits().rows else None
         return fitted
 
     def _pairs(self, call: Call) -> Values:
@@ -76,12 +96,22 @@ class _Custom(Pairwise):
         value = float(attrgetter(name.replace("__", "."))(self))
         if hasattr(self, "gradient"):
             return _run(self, f"gradient({name!r})", partial(self.gradient, name), call) * value
+        size = _FLOAT32_STEP if call.x.float32 or call.y.float32 else _STEP
         ahead, behind = (
             clone(self).set_params(**{name: value * math.exp(step)})._pairs(call)
-            for step in (_STEP, -_STEP)
+            for step in (size, -size)
         )
         difference: Values = ahead + behind * -1
-        return difference * (0.5 / _STEP)
+        return difference * (0.5 / size)
+
+
+def _is_fitted(function: _Custom) -> bool:
+    if not hasattr(function, "fit") or hasattr(function, "_fit_columns"):
+        return True
+    # The user may have called fit. An attribute that __init__ sets is no sign of that.
+    new = vars(type(function)(**function.get_params(deep=False)))
+    learnt = (name for name, value in vars(function).items() if value is not None)
+    return any(name.endswith("_") and new.get(name) is None for name in learnt)
 
 
 def _as_taken(function: _Custom, call: Call) -> Call:
@@ -89,8 +119,10 @@ def _as_taken(function: _Custom, call: Call) -> Call:
     if not traits.rows:
         return call
     checked_rows(call, core.Domain.vector if traits.signed else core.Domain.measure)
-    x = call.x.table().aligned_with(call.y.table())
-    tables = {call.x: x, call.y: call.y.table().aligned_with(x)}
+    x, y = call.x.table(), call.y.table()
+    names = getattr(function, "_fit_columns", None) or y.columns or x.columns
+    layout = Table(np.empty((0, n_columns(call))), "the training samples", names)
+    tables = {side: side.table().aligned_with(layout) for side in (call.x, call.y)}
     if (widths := [table.values.shape[1] for table in tables.values()])[0] != widths[-1]:
         raise ValueError(f"X has {widths[0]} columns and Y has {widths[1]}; give both the same")
 
@@ -103,8 +135,8 @@ def _as_taken(function: _Custom, call: Call) -> Call:
 
 
 def _run(function: _Custom, name: str, method: Any, call: Call) -> Values:
-    if not is_fitted(function):
-        raise unlearnt(f"part of {type(function).__name__}", "call its fit")
+    if not _is_fitted(function):
+        raise unlearnt(f"part of {type(function).__name__}", "its kernel_ where a kernel is wanted")
     remedy = "name the method matrix if it takes whole sets of samples"
     vectorized, symmetric = hasattr(function, "matrix"), function._guarantee().symmetric
     runner = InPython(f"{type(function).__name__}.{name}", method, vectorized, symmetric, remedy)
@@ -122,8 +154,9 @@ class CustomKernel(_Custom, Kernel):
     ``matrix(self, X, Y)``
         The array of values between two sets of samples. It is preferred if both are defined.
     ``fit(self, X, y=None)``
-        Learns from the training samples, into attributes whose names end in an underscore. The
-        estimators call it on a copy; before that the kernel raises `NotFittedError`.
+        Learns from the training samples, into attributes whose names end in an underscore.
+        `GramTransformer` and genkern's other estimators call it on a copy; before that the kernel
+        raises `NotFittedError`.
     ``gradient(self, name, X, Y)``
         The derivative of `matrix` with respect to the parameter `name`; without `matrix`, it takes
         two samples and gives that of `pair`. By default it is a central difference.

@@ -11,6 +11,7 @@ from genkern._base.kernel import Kernel
 from genkern._base.pairwise import Pairwise
 from genkern._base.traits import Traits
 from genkern._base.values import Values
+from genkern._input.identity import identify
 from genkern.algebra._in_python import InPython, declared_guarantee
 
 
@@ -29,11 +30,8 @@ class _Function(Pairwise):
         self.key = key
 
     def _content(self) -> dict[str, Any]:
-        if self.key is None:
-            return super()._content()
-        return {"name": getattr(self.function, "__qualname__", None)} | Pairwise._content(
-            self._replace(function=None)
-        )
+        function = identify(self.function, vouched=self.key is not None)
+        return super()._content() | {"function": function}
 
     def _guarantee(self) -> Guarantee:
         if not callable(self.function):
@@ -68,9 +66,9 @@ class FunctionKernel(_Function, Kernel):
     vectorized : bool, default=False
         Whether `function` takes two sets of samples and returns their matrix instead.
     key : str, optional
-        Stands for what `function` computes: change it whenever that changes. Code cannot be
-        identified otherwise, so without a key `Cached` stores nothing of this kernel and
-        `save_gram` does not resume.
+        Stands for the globals, files and other code that `function` uses: change it whenever
+        they do. Without a key `Cached` stores nothing of this kernel, and `save_gram` does not
+        resume.
 
     See Also
     --------

@@ -106,6 +106,9 @@ class _OnField(_OnInput):
         key = "field", identify(self.field, data=True), rows
         return call.mapped(lambda side: side.derived(key, lambda: field_of(side, self.field, rows)))
 
+    def _content(self) -> dict[str, Any]:
+        return super()._content() | {"field": identify(self.field)}  # a tuple is one key
+
 
 class DivergenceOnField(_OnField, Divergence):
     """``OnField`` of a divergence, which is the parameter `kernel`."""

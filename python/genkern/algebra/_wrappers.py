@@ -47,7 +47,7 @@ class KernelWrapper(Wrapper, Kernel):
     kernel: Kernel
 
     def __new__(cls, kernel: Any = None, *args: Any, **options: Any) -> Any:
-        if isinstance(kernel, Divergence):
+        if isinstance(kernel, Divergence) and "_twin" in vars(cls):
             return cls._twin(kernel, *args, **options)
         return super().__new__(cls)
 

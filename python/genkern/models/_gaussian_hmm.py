@@ -1,14 +1,13 @@
 """A hidden Markov model that emits frames of real numbers."""
 
-from genkern._input.containers import is_frame
-from genkern._input.ragged import check_not_one_recording, read_series
 from typing import Any
 
 import numpy as np
 from sklearn.cluster import kmeans_plusplus
 
 from genkern._base import checks
-from genkern._input.ragged import Ragged, read_frames
+from genkern._input.containers import is_frame
+from genkern._input.ragged import Ragged, check_not_one_recording, read_frames, read_series
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
 from genkern._runtime.native import core

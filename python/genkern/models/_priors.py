@@ -1,12 +1,12 @@
 """Conjugate priors."""
 
-from genkern._input.containers import Names, columns_of
 from typing import Any
 
 import numpy as np
 
 from genkern._base import checks
 from genkern._base.parameters import Parameters
+from genkern._input.containers import Names, columns_of
 from genkern.models._base import Matrix
 from genkern.models._family import vector
 from genkern.models._gaussian import Gaussian
