@@ -35,6 +35,7 @@ class Driver:
 
     def spoil_each_argument(self):
         for name, arguments in self.calls:
+            faulthandler.dump_traceback_later(SECONDS_OF_A_HANG, exit=True)
             for at, argument in enumerate(arguments):
                 for other in [*spoiled(argument, self.handles), *OF_ANOTHER_TYPE]:
                     self.attempt(name, [*arguments[:at], other, *arguments[at + 1 :]])
@@ -93,7 +94,7 @@ def _evaluate(pairs):
             assert not np.isnan(values).any()
 
 
-def drive(seed, log_path, count=10_000):
+def drive(seed, log_path, count):
     """Prints the bindings that never accepted a call, or never refused one."""
     warnings.simplefilter("ignore")  # of NumPy's casts
     faulthandler.enable()

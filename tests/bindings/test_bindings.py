@@ -40,14 +40,17 @@ def test_every_binding_has_a_valid_call_and_a_stub():
 
 
 @linux_only
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
-def test_malformed_arguments_raise_and_never_crash_or_hang(seed, tmp_path):
+@pytest.mark.parametrize(
+    ("seed", "count"),
+    [(0, 500), *(pytest.param(s, 10_000, marks=pytest.mark.slow) for s in (0, 1))],
+)
+def test_malformed_arguments_raise_and_never_crash_or_hang(seed, count, tmp_path):
     log = tmp_path / "last call"
     code = f"""
         from bindings.drive import drive
         from support import cap_address_space
         cap_address_space(2**29)  # so that no size that is claimed can exhaust the machine
-        drive({seed}, {str(log)!r})
+        drive({seed}, {str(log)!r}, {count})
     """
     try:
         assert run_python(code, MALLOC_PERTURB_="165") == ""

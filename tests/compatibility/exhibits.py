@@ -3,7 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
+from skbio import TreeNode
 
 import genkern as gk
 from conformance.catalogue import CASES
@@ -89,6 +91,8 @@ def _estimators(rng):
         (gk.MultipleKernelRegressor(kernels), "predict"),
     ]:
         yield Exhibit(predictor.fit(X, y), method, (X,))
+    phylogeny = gk.divergence.Transport(tree=TreeNode.read(["((a:1,b:2):3,(c:4,d:5):6);"]))
+    yield Exhibit(phylogeny, "__call__", (pd.DataFrame(X, columns=list("abcd")),))
     yield Exhibit(gk.ReferenceSet(divergence, X), "__call__", (X[:2],))
     yield Exhibit(gk.RKHSFunction(kernels[1], X, y), "__call__", (X[:2],))
     yield Exhibit(gk.PointSet(sets[0], np.arange(8)), "weights")

@@ -7,6 +7,8 @@ import inspect
 from importlib import import_module
 from pkgutil import iter_modules
 
+import pytest
+
 import genkern as gk
 from conformance import cases
 from conformance.case import BOTH, Case, counts, grid
@@ -34,3 +36,9 @@ def _cases():
 
 
 CASES = _cases()
+_FIRST = {type(case.function): case for case in reversed(CASES)}
+# For costly tests of shared machinery: a class's later cases are repeats, left to the full run.
+FIRST_QUICKLY = [
+    pytest.param(case, marks=() if _FIRST[type(case.function)] is case else pytest.mark.slow)
+    for case in CASES
+]

@@ -10,7 +10,7 @@ from sklearn.base import clone
 import genkern as gk
 import reference
 from conformance.case import take
-from conformance.catalogue import CASES, public_classes
+from conformance.catalogue import CASES, FIRST_QUICKLY, public_classes
 from support import ROOT, allow_empty_rows
 
 pytestmark = allow_empty_rows
@@ -93,6 +93,7 @@ def assert_claim_holds(claim, matrix):
         assert np.linalg.eigvalsh(form)[0] >= -1e-10 * scale
 
 
+@pytest.mark.parametrize("case", FIRST_QUICKLY, ids=str)
 def test_sizes_around_tile_edges(case, rng):
     """Repeats of 13 samples must give repeats of their matrix, wherever the tiles cut."""
     f, few = case.function, case.samples(rng, 13)
@@ -107,6 +108,7 @@ def test_sizes_around_tile_edges(case, rng):
             assert_agrees(f, f(Y), expected[np.ix_(cols, cols)])
 
 
+@pytest.mark.filterwarnings("ignore:X has one column")
 @pytest.mark.parametrize("case", [case for case in CASES if case.any_width], ids=str)
 def test_bins_around_the_vector_width(case, rng):
     for bins in (1, 2, 7, 8, 9, 33):
@@ -125,6 +127,7 @@ def test_zero_samples(case, rng):
         assert f.diag(none).shape == (0,)
 
 
+@pytest.mark.parametrize("case", FIRST_QUICKLY, ids=str)
 def test_thread_count_changes_no_bit(case, rng):
     n = 14 if case.slow else 300 if case.on_rows else 100
     for layout in case.layouts:

@@ -33,8 +33,17 @@ def public_objects(module):
         yield from public_objects(member) if inspect.ismodule(member) else [member]
 
 
+# Each page takes a new process, so the quick run keeps to those that a newcomer reads first.
+FIRST = {"README.md", "usage.md", "input.md", "own-kernel.md"}
+
+
 @pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name
+    "page",
+    [
+        pytest.param(page, id=page.name, marks=() if page.name in FIRST else pytest.mark.slow)
+        for page in PAGES
+        if blocks(page)
+    ],
 )
 def test_code_blocks(page, tmp_path):
     """They run in order, in a new process, and hold their own assertions."""

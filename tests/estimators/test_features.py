@@ -157,6 +157,7 @@ class TestAdditiveFeatureMap:
         Z = gk.AdditiveFeatureMap("hellinger", unit_mass=unit_mass).fit_transform(X)
         assert close(reference.matrix(gk.BhattacharyyaKernel(unit_mass=unit_mass), X, X)) == Z @ Z.T
 
+    @pytest.mark.filterwarnings("ignore:X has one column")
     @given(st.integers(1, 40), st.integers(0, 5), st.booleans(), st.booleans())
     def test_sparse_equals_dense(self, bins, order, unit_mass, single):
         X = counts(np.random.default_rng(bins), 9, bins).astype("f4" if single else "f8")
@@ -222,6 +223,7 @@ def test_a_single_random_feature_is_unbiased():
     ],
     ids=lambda estimator: type(estimator).__name__,
 )
+@pytest.mark.slow
 def test_thread_count_changes_no_bit(rng, estimator, dtype):
     X, results = counts(rng, 1501, 90).astype(dtype), []
     for n_threads in (1, 2, 3):

@@ -291,7 +291,7 @@ def test_it_takes_every_model(rng, model, draw):
 def test_a_sample_that_no_class_can_give_is_named():
     classifier = gk.GenerativeClassifier(gk.models.Multinomial()).fit(np.eye(3)[:2], ["a", "b"])
     assert classifier.predict_proba([[5000, 0, 0]]).tolist() == [[1, 0]]
-    with pytest.raises(ValueError, match=r"sample 1 of X .* smooth the model"):
+    with pytest.raises(ValueError, match=r"sample 1 of X .* can be smoothed"):
         classifier.predict([[1, 0, 0], [0, 0, 1]])
 
 

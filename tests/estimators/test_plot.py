@@ -206,6 +206,7 @@ def test_bad_input_leaves_no_figure(draw, message):
     assert pyplot.get_fignums() == before
 
 
+@pytest.mark.slow
 def test_the_manuals_pictures_can_be_drawn(tmp_path):
     folder = ROOT / "docs" / "images"
     runpy.run_path(str(folder / "draw.py"))["main"](tmp_path)

@@ -124,6 +124,7 @@ def test_golden_estimators():
 
 
 @pytest.mark.parametrize("n_jobs", [None, 2])
+@pytest.mark.slow
 def test_nested_parameters_in_a_grid_search(topics, n_jobs):
     kernel = gk.Cached(gk.Exponential(JS**0.5))
     grid = {"kernel__kernel__t": [1.0, 1e4], "kernel__kernel__divergence__exponent": [0.5, 1.0]}

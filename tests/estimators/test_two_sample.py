@@ -55,6 +55,7 @@ def pvalues(rng, runs, second):
     )
 
 
+@pytest.mark.slow
 def test_the_false_positive_rate(rng):
     found = pvalues(rng, 2000, [0.5, 0.3, 0.2])
     for level in (0.01, 0.05, 0.5):

@@ -147,6 +147,7 @@ FAMILIES = [gk.AffineSubfamily(), gk.SphericalSubfamily(1), gk.ExponentialSubfam
 
 
 @parametrize_with_checks(FAMILIES)
+@pytest.mark.slow
 def test_subfamilies_are_scikit_learn_transformers(estimator, check, monkeypatch):
     monkeypatch.setenv("SCIPY_ARRAY_API", "1")  # else one check skips itself
     check(estimator)

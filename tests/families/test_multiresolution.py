@@ -179,6 +179,7 @@ def test_the_estimator_checks_that_need_no_matrix(kind):
         check(kind.__name__, kind())
 
 
+@pytest.mark.slow
 def test_nesting_gains_on_cifar():
     (train, y), (test, truth) = cifar("train"), cifar("test")
 

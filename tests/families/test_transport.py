@@ -177,6 +177,7 @@ def test_random_orders_are_the_same_in_every_call(rng):
     assert not np.allclose(gk.NorthWestKernel(random_state=1)(X), k(X))
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_one_slow_pair():
     code = """
         import os, signal, threading, time

@@ -58,6 +58,7 @@ def test_the_cumulant_generates_the_means_and_normalises(model):
 
 
 @every_family
+@pytest.mark.slow
 def test_scores_have_mean_zero_and_the_information_as_covariance(model):
     scores = model.fisher_scores(model.sample(100_000, random_state=0))
     information = model.fisher_information() * getattr(model, "n_trials", 1)

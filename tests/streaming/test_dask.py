@@ -132,6 +132,7 @@ def test_one_triangle_on_one_thread_and_each_partition_once(rng):
 
 
 @pytest.mark.parametrize("job", ["gram", "nearest_neighbors"])
+@pytest.mark.slow
 def test_a_worker_is_killed_midway(client, rng, tmp_path, job):
     client.wait_for_workers(2)
     workers, log, killed = (
@@ -169,6 +170,7 @@ def test_errors_name_the_partition():
         gkd.gram(JS, da.ones((4, 2)), da.ones((4, 3)))
 
 
+@pytest.mark.slow
 def test_the_missing_extra_is_named():
     code = """
         import sys

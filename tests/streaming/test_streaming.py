@@ -19,7 +19,7 @@ from scipy.spatial.distance import cdist, pdist
 
 import genkern as gk
 from conformance.case import counts, take
-from conformance.catalogue import CASES
+from conformance.catalogue import FIRST_QUICKLY
 from genkern import dask as gk_dask
 from genkern._runtime import progress
 from genkern._runtime.native import core
@@ -38,7 +38,7 @@ def assert_same(found, expected):
 
 
 @pytest.mark.filterwarnings("ignore:.*neighbours at an infinite divergence")
-@pytest.mark.parametrize("case", CASES, ids=str)
+@pytest.mark.parametrize("case", FIRST_QUICKLY, ids=str)
 def test_every_function_gives_its_matrix_by_every_route(case, rng, tmp_path):
     f = case.function
     few, more = case.samples(rng, 5), case.samples(rng, 7)
@@ -264,6 +264,7 @@ def test_progress_reaches_the_total(rng, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("call", ["gk.nearest_neighbors(f, X)", "gk.gram_operator(f, X) @ X[:, 0]"])
+@pytest.mark.slow
 def test_ctrl_c_stops_a_job_of_hours(call):
     code = f"""
         import os, signal, threading, numpy as np, genkern as gk

@@ -15,7 +15,7 @@ from sklearn.base import clone
 import genkern as gk
 from bindings.calls import binding, valid_calls
 from conformance.case import counts
-from conformance.catalogue import CASES
+from conformance.catalogue import CASES, FIRST_QUICKLY
 from genkern._runtime.native import core
 from public_estimators import LABELS, PREDICTORS, TRANSFORMERS, name_of
 from public_estimators import counts as whole_counts
@@ -80,15 +80,15 @@ def test_bindings_leak_nothing(leaks):
                 with suppress(ValueError, TypeError):
                     function(*arguments[:at], wrong, *arguments[at + 1 :])
 
-        # Numbers and strings may be shared with the whole interpreter.
-        owned = [a for a in arguments if not isinstance(a, int | float | str)]
+        # Numbers, strings and None may be shared with the whole interpreter.
+        owned = [a for a in arguments if not isinstance(a, int | float | str | None)]
         assert not leaks(task), name
         before = list(map(sys.getrefcount, owned))
         task()
         assert list(map(sys.getrefcount, owned)) == before, name
 
 
-@pytest.mark.parametrize("case", CASES, ids=str)
+@pytest.mark.parametrize("case", FIRST_QUICKLY, ids=str)
 def test_calls_and_queries_leak_nothing(case, leaks, rng):
     f, X = case.function, case.layouts[-1](case.samples(rng, 4))
     library = gk.ReferenceSet(f, X)

@@ -94,6 +94,7 @@ def test_a_failed_allocation_in_the_core_is_explained(job, outcomes):
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_job_that_fits_runs_on_the_threads_that_fit():
     code = f"""{SETUP}
 X = dense(2000, 8)
@@ -148,6 +149,7 @@ def test_the_jobs_of_the_growth_benchmark_run(row):
 
 
 @linux_only
+@pytest.mark.slow
 def test_the_growth_benchmark_notices_memory_that_outgrows_its_cost():
     def square(stated):
         row = growth.Growth("square", "rows", 500, 9, stated, lambda n: lambda: np.ones((n, n)))

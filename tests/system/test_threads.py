@@ -12,7 +12,7 @@ from sklearn.base import clone
 
 import genkern as gk
 from conformance.case import counts
-from conformance.catalogue import CASES
+from conformance.catalogue import FIRST_QUICKLY
 from genkern._base.stores import MemoryStore
 from genkern._runtime.config import thread_count
 from genkern._runtime.native import core
@@ -44,7 +44,7 @@ def at_once(task):
         return list(pool.map(run, range(N_THREADS)))
 
 
-@pytest.mark.parametrize("case", CASES, ids=str)
+@pytest.mark.parametrize("case", FIRST_QUICKLY, ids=str)
 def test_a_function_its_cache_and_a_reference_set_can_be_shared(case, rng):
     f, layout = case.function, case.layouts[-1]
     Y, *queries = (layout(case.samples(rng, 4 + i)) for i in range(N_THREADS + 1))
