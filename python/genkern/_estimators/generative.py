@@ -15,6 +15,7 @@ from genkern._base.parameters import Versioned
 from genkern._input.columns import check_row_order
 from genkern._input.containers import is_labelled_row
 from genkern._input.estimators import observations
+from genkern._input.ragged import with_targets
 from genkern._input.targets import class_codes, per_sample
 from genkern.models import Multinomial
 from genkern.models._base import Matrix, Model, ask, prior_over
@@ -68,7 +69,8 @@ class GenerativeClassifier(Versioned, ClassifierMixin, BaseEstimator):
         models = [clone(template, safe=False) for _ in classes]
         for code, (label, model) in enumerate(zip(classes.tolist(), models, strict=True)):
             try:
-                model.fit(samples.subset(np.flatnonzero(codes == code)).data)
+                with with_targets(y, samples):
+                    model.fit(samples.subset(np.flatnonzero(codes == code)).data)
             except ValueError as error:
                 raise ValueError(f"among the samples of class {label!r}: {error}") from error
         self.classes_, self.class_prior_, self.models_ = classes, prior, models

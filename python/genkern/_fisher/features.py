@@ -13,6 +13,7 @@ from genkern._base import checks
 from genkern._fisher import information
 from genkern._input.containers import to_numpy
 from genkern._input.identity import identify
+from genkern._input.ragged import with_targets
 from genkern._input.samples import Samples
 from genkern.models._base import (
     Matrix,
@@ -89,7 +90,8 @@ class FisherMap:
                 )
             ready = self
         elif self.form == "score":
-            ready = replace(self, model=fitted_copy(self.model, samples.data))
+            with with_targets(y, samples):
+                ready = replace(self, model=fitted_copy(self.model, samples.data))
         else:
             ready = self._fitted_by_class(samples, y)
         closed = isinstance(ready.model, ExponentialFamily)
@@ -115,7 +117,8 @@ class FisherMap:
             self.model._shared_by_classes(samples) if isinstance(self.model, Model) else self.model
         )
         classes = (samples.subset(np.flatnonzero(labels == k)) for k in range(len(sizes)))
-        models = [fitted_copy(template, members.data) for members in classes]
+        with with_targets(y, samples):
+            models = [fitted_copy(template, members.data) for members in classes]
         return replace(
             self, model=models, prior=sizes / len(samples) if self.prior is None else self.prior
         )

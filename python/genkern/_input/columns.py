@@ -1,6 +1,7 @@
 """Labels of columns, for code that reads columns by position and so must not let them move."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 from genkern._input.containers import (
@@ -27,6 +28,11 @@ STRIPPED = (
 )
 
 
+def may_be_stripped() -> bool:
+    """Whether the caller turns frames into arrays. Support vector machines pass them on."""
+    return called_by("sklearn") and not called_by("sklearn.svm")
+
+
 def given_labels(parameter: Any) -> Names:
     """Those of a Series or of a frame's columns, unless they only count the positions."""
     labels = columns_of(parameter)
@@ -37,11 +43,13 @@ def are_names(labels: Names) -> bool:
     return labels is not None and labels != tuple(range(len(labels)))
 
 
-def require_columns(found: Names, wanted: Names, owner: str) -> None:
+def require_columns(found: Names, wanted: Names, owner: str, unlabelled: str = "arrays") -> None:
     if found and wanted and found != wanted:
+        remedy = "reindex the samples with those, in the same order"
+        if set(found).isdisjoint(wanted):
+            remedy = f"give both the same labels, or pass {unlabelled} to go by position"
         raise ValueError(
-            f"the columns are {list(found)!r:.80}, but {owner} {list(wanted)!r:.80}; "
-            "reindex the samples with those, in the same order"
+            f"the columns are {list(found)!r:.80}, but {owner} {list(wanted)!r:.80}; {remedy}"
         )
 
 
@@ -57,8 +65,21 @@ def require_letters(parameter: Any, name: str, letters: Sequence[Any]) -> None:
 
 def warn_if_stripped(samples: Samples, owner: str) -> None:
     """For the samples under a parameter that has labels."""
-    if len(samples) and not (samples.columns or samples.labelled_rows()) and called_by("sklearn"):
-        warn(f"{owner} has labels and {samples.name} has none, so they go by position; {STRIPPED}")
+    if len(samples) and not (samples.columns or samples.labelled_rows()) and may_be_stripped():
+        warn(
+            f"{owner} has labels and {samples.name} has none, so they go by position; {STRIPPED}; "
+            f"if your samples are plain arrays, make {owner} from plain arrays too"
+        )
+
+
+def warn_if_numbered(columns: Names) -> None:
+    """For another library's model without names: scikit-learn remembers only those of text."""
+    if columns and isinstance(columns[0], Integral) and are_names(columns):
+        warn(
+            f"the columns are {list(columns)!r:.80}, but the model keeps no such labels, so they "
+            "go by position; fit it on X.rename(columns=str) and pass that to have them checked, "
+            "or pass np.asarray(X) in the order of its fit"
+        )
 
 
 def require_one_order(
@@ -70,7 +91,12 @@ def require_one_order(
     known whether a Series is a row or a sequence, whose index would mean something else.
     """
     first, second = (side.table().columns if rows else side.columns for side in (x, y))
-    if first and second and first != second:
+    if (
+        first
+        and second
+        and first != second
+        and not (rows and x.table().is_window_beside(y.table()))
+    ):
         matched_columns(first, second, f"{x.name} and {y.name}")
         raise ValueError(
             f"{x.name} and {y.name} have their columns in different orders, and {reader} goes by "
@@ -81,7 +107,9 @@ def require_one_order(
         columns = second or first
         counting = not are_names(labels)
         if not (counting and columns and positions_of(labels, columns) is None):
-            require_columns(columns, labels, f"{reader} has the labels")
+            unlabelled = f"np.asarray({reader})" if reader.isidentifier() else "arrays"
+            unlabelled += " (cost.data, for a DistanceMatrix)" if reader == "cost" else ""
+            require_columns(columns, labels, f"{reader} has the labels", unlabelled)
         if not (columns or counting):
             warn_if_stripped(x, reader)
 
@@ -158,23 +186,28 @@ def square(matrix: Any, *, like_rows: bool = False) -> Any:
     return matrix
 
 
-def check_row_order(values: Any, name: str, X: Any) -> None:
+def check_row_order(values: Any, name: str, X: Any, owner: str = "X") -> None:
     """Values for each sample go by position, as in scikit-learn, which their index may belie."""
     own, theirs = index_of(values), Samples(X).index
     if own is None or theirs is None or own.equals(theirs):
         return
     if positions_of(theirs.tolist(), own.tolist()):
+        whose = "the samples" if owner == "X" else owner
         warn(
-            f"the index of {name} has the labels of the samples in another order, but they are "
-            f"matched by position; pass {name}.loc[X.index] to match them by label, or "
+            f"the index of {name} has the labels of {whose} in another order, but they are "
+            f"matched by position; pass {name}.loc[{owner}.index] to match them by label, or "
             f"{name}.to_numpy() to keep the positions"
         )
 
 
 class RemembersColumns:
     _column_names: Names = None
+    _adopted = False
+    """Whether another library fitted it, and may have forgotten the labels."""
 
     def _check_columns(self, columns: Names) -> None:
+        if self._adopted and self._column_names is None:
+            warn_if_numbered(columns)
         require_columns(columns, self._column_names, "in fit they were")
 
     def _take_labels(self, **parameters: Any) -> None:

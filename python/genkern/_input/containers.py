@@ -1,5 +1,6 @@
 """The kinds of container that hold samples, and the few things that are asked of each."""
 
+import re
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from typing import Any
@@ -10,7 +11,10 @@ from narwhals.stable.v2 import dependencies
 from numpy.typing import NDArray
 from scipy import sparse
 
+from genkern._input.windows import are_windows
+
 Names = tuple[Any, ...] | None
+_UNNAMED_INDEX = re.compile(r"__index_level_\d+__")
 
 
 class Kind(Enum):
@@ -56,15 +60,28 @@ def normalized(data: Any) -> Any:
     kind = kind_of(data)
     if kind is Kind.TENSOR:
         return data.detach()  # one that tracks gradients can be neither read nor copied
+    if kind is Kind.FRAME and not is_indexed(data):
+        return _without_stored_index(data)
     if kind is not Kind.OTHER:
         return data
     if hasattr(type(data), "to_data_frame") and hasattr(data, "ids"):  # scikit-bio's matrices
         return data.to_data_frame()
+    if hasattr(type(data), "__dask_graph__") and hasattr(type(data), "iloc"):
+        return data.compute()  # narwhals wants a plugin for Dask's frames
     if dependencies.is_into_lazyframe(data):
-        return nw.from_native(data).collect().to_native()
+        return normalized(nw.from_native(data).collect().to_native())
     if hasattr(type(data), "__arrow_c_stream__"):
-        return nw.from_arrow(data, backend="pyarrow").to_native()
+        return normalized(nw.from_arrow(data, backend="pyarrow").to_native())
     return np.asarray(data) if hasattr(type(data), "__arrow_c_array__") else data
+
+
+def _without_stored_index(data: Any) -> Any:
+    """Arrow and Parquet keep the index of a pandas frame as columns."""
+    frame = nw.from_native(data)
+    metadata = getattr(data.schema, "pandas_metadata", None) or {}
+    stored = metadata.get("index_columns", ())
+    index = [c for c in frame.columns if c in stored or _UNNAMED_INDEX.fullmatch(c)]
+    return frame.drop(index).to_native() if 0 < len(index) < len(frame.columns) else data
 
 
 def detached(data: Any) -> Any:
@@ -97,6 +114,7 @@ def one_of_each_type(items: Sequence[Any]) -> list[Any]:
 
 
 def shape_of(item: Any) -> tuple[int, ...]:
+    item = normalized(item) if is_frame(item) else item
     return tuple(item.shape if hasattr(item, "shape") else to_numpy(item, "a sample").shape)
 
 
@@ -104,7 +122,7 @@ def columns_of(data: Any) -> Names:
     """The labels along the last axis: a frame's columns, or the index of a series."""
     if is_indexed(data):  # pandas allows repeated names, which narwhals refuses
         return tuple(data.axes[-1].tolist())
-    return tuple(nw.from_native(data).columns) if is_frame(data) else None
+    return tuple(nw.from_native(normalized(data)).columns) if is_frame(data) else None
 
 
 def index_of(data: Any) -> Any:
@@ -157,6 +175,11 @@ def to_numpy(data: Any, name: str) -> NDArray[Any]:
     if isinstance(data, np.ma.MaskedArray) and np.ma.is_masked(data):
         where = tuple(np.argwhere(np.ma.getmaskarray(data))[0].tolist())
         raise ValueError(f"{name} has a masked value at {where}; fill it, as np.ma.filled does")
+    if kind is Kind.FRAME and not is_indexed(data):
+        frame = nw.from_native(data)
+        if frame.shape[1] > 1 and any(dtype.is_temporal() for dtype in frame.schema.dtypes()):
+            # Objects, as pandas gives; polars would turn the dates into numbers.
+            return np.array(frame.rows(), object).reshape(frame.shape)
     values = np.asarray(data)
     if values.dtype == object and kind is Kind.FRAME and is_indexed(data):
         # pandas makes objects of nullable numbers.
@@ -205,11 +228,14 @@ def _aligned(rows: Sequence[Any], name: str) -> Sequence[Any]:
     for i in labelled:
         if first is not None and not rows[i].index.equals(first):
             positions = positions_of(first.tolist(), rows[i].index.tolist())
+            indexes = (columns_of(rows[j]) or () for j in labelled)
+            if positions is None and are_windows(indexes, name, name):
+                return rows
             if positions is None or len(labelled) < len(rows):
                 raise ValueError(
                     f"rows {labelled[0]} and {i} of {name} are Series with different labels; "
-                    f"pd.DataFrame({name}).fillna(0) matches them by label, and np.array({name}) "
-                    "by position"
+                    f"pass pd.DataFrame({name}).fillna(0) if the labels are what was counted, or "
+                    f"np.array({name}) to go by position, as for windows of a time series"
                 )
             rows[i] = rows[i].take(positions)
     return rows

@@ -21,13 +21,13 @@ def validated(estimator: Any, X: Any, *, reset: bool, rows: bool, finite: bool =
     strings. Other labels are put in the order of `fit` here.
     """
     samples = Samples(X)
-    stacked = rows and bool(samples.labelled_rows())
+    stacked = rows and bool(samples.labelled_rows() and samples.table().columns)
     if stacked:
         samples = _as_frame(samples)
     columns = samples.columns if is_frame(samples.data) else None
     if reset:
         estimator._column_names = columns
-    elif columns and (stacked or not hasattr(estimator, "feature_names_in_")):
+    elif columns and (stacked or not _scikit_learn_compares(estimator, columns)):
         known = getattr(estimator, "_column_names", None)
         if known and known != columns:
             matched_columns(columns, known, "X and the samples of fit")
@@ -42,6 +42,10 @@ def validated(estimator: Any, X: Any, *, reset: bool, rows: bool, finite: bool =
     options = {"accept_sparse": "csr", "ensure_all_finite": finite}
     numbers, dtypes = _numbers(samples), (np.float64, np.float32)
     return Samples(validate_data(estimator, numbers, reset=reset, dtype=dtypes, **options))
+
+
+def _scikit_learn_compares(estimator: Any, columns: tuple[Any, ...]) -> bool:
+    return hasattr(estimator, "feature_names_in_") and any(isinstance(c, str) for c in columns)
 
 
 def _as_frame(samples: Samples) -> Samples:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from genkern._input.columns import check_row_order
 from genkern._input.containers import Names, shape_of
 from genkern._input.ragged import Ragged, read_frames
 from genkern._input.samples import Samples
@@ -96,6 +97,7 @@ def read_sets(samples: Samples, dimension: int | None = None) -> Sets:
                         f"sample {i} of {samples.name} must have {len(own)} finite, nonnegative "
                         "weights, one for each point"
                     )
+                check_row_order(item.weights, "weights", item.points, "points")
                 own[:] = given
         return Sets(frames, weights, samples.name)
 

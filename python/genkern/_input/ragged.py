@@ -1,5 +1,8 @@
 """Samples of unequal length, laid end to end for the core."""
 
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,11 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base.call import Call
-from genkern._input.containers import columns_of, is_frame, shape_of
+from genkern._input.containers import Kind, columns_of, is_frame, kind_of, shape_of
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats
 from genkern._runtime.callers import warn
 from genkern._runtime.native import core
+
+_rows_are_series = ContextVar("rows_are_series", default=False)
 
 
 @dataclass(frozen=True)
@@ -63,23 +68,47 @@ def read_series(samples: Samples, dimension: int | None = None) -> Ragged:
     return read_frames(samples, dimension)
 
 
-def check_not_one_recording(samples: Samples, dimension: int | None = None) -> None:
+@contextmanager
+def with_targets(y: Any, X: Any) -> Iterator[None]:
+    """A target for each row says that rows are series, in any model and any subset of them."""
+    each = isinstance(y, Sized) and getattr(y, "ndim", 1) > 0 and len(y) == len(as_samples(X))
+    token = _rows_are_series.set(each or _rows_are_series.get())
+    try:
+        yield
+    finally:
+        _rows_are_series.reset(token)
+
+
+def check_not_one_recording(
+    samples: Samples, dimension: int | None = None, *, refuse_frame: bool = True
+) -> None:
     """For a model of series. hmmlearn takes one table with a row for each step, and we a list."""
-    shape, name = samples.shape, samples.name
+    shape, name = _shape_as_table(samples), samples.name
     if len(shape) != 2 or dimension not in (None, shape[1]):
         return
-    if is_frame(samples.data) and shape[0] > 1:
-        raise ValueError(
-            f"{name} is one table, where a list of series is expected; write [{name}] for one "
-            f"recording with a row for each step, or list(np.asarray({name})) if each row is one "
-            "series"
-        )
-    if shape[0] > shape[1]:
-        warn(
-            f"{name} has shape {shape}, which is read as {shape[0]} series of {shape[1]} steps; "
-            f"write [{name}] for one recording with a row for each step, or list({name}) if it is "
-            "meant so"
-        )
+    if shape[0] <= shape[1] or _rows_are_series.get():
+        return
+    kind = kind_of(samples.data)
+    array = {Kind.ARRAY: name, Kind.SPARSE: f"{name}.toarray()"}.get(kind, f"np.asarray({name})")
+    remedy = (
+        f"write [{name if kind is Kind.FRAME else array}] for one recording with a row for each "
+        f"step, or list({array}) if each row is one series"
+    )
+    if refuse_frame and kind is Kind.FRAME:
+        raise ValueError(f"{name} is one table, where a list of series is expected; {remedy}")
+    reading = f"{shape[0]} series of {shape[1]} steps"
+    warn(f"{name} has shape {shape}, which is read as {reading}; {remedy}")
+
+
+def _shape_as_table(samples: Samples) -> tuple[int, ...]:
+    """Lists of numbers are the usual way to write series, so they count only if they are many."""
+    rows = samples.data
+    if kind_of(rows) is Kind.LIST and rows and all(kind_of(row) is Kind.LIST for row in rows):
+        width = len(rows[0])
+        tall = 0 < 5 * width <= len(rows) and all(len(row) == width for row in rows)
+        if tall and np.isscalar(rows[0][0]):
+            return len(rows), width
+    return samples.shape
 
 
 def _read_frames(samples: Samples, dimension: int | None) -> Ragged:

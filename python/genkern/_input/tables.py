@@ -23,6 +23,7 @@ from genkern._input.containers import (
     take_rows,
     to_numpy,
 )
+from genkern._input.windows import are_windows
 from genkern._runtime.callers import warn
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -37,6 +38,7 @@ class Table:
     values: Any
     name: str
     columns: Names = None
+    from_series: bool = False
 
     @property
     def float32(self) -> bool:
@@ -56,11 +58,23 @@ class Table:
             return core.Matrix.dense(rows)
         return core.Matrix.sparse(rows.data, rows.indices, rows.indptr, rows.shape[1], self.name)
 
+    def is_window_beside(self, other: "Table") -> bool:
+        """Whether both are Series, from different stretches of a longer one."""
+        if not (self.from_series and other.from_series and self.columns and other.columns):
+            return False
+        first, second = sorted((self.name, other.name))
+        indexes = self.columns, other.columns
+        return self.columns != other.columns and are_windows(
+            indexes, f"{first} and {second}", f"[*{first}, *{second}]"
+        )
+
     def aligned_with(self, other: "Table") -> "Table":
         """This table, with named columns in the other's order and no samples in its width."""
         if self.values.shape == (0, 0):
             return Table(np.empty((0, other.values.shape[1]), other.values.dtype), self.name)
         if self.columns is None or other.columns is None or self.columns == other.columns:
+            return self
+        if self.is_window_beside(other):
             return self
         positions = matched_columns(self.columns, other.columns, f"{self.name} and {other.name}")
         return Table(
@@ -73,9 +87,12 @@ def matched_columns(columns: Sequence[Any], wanted: Sequence[Any], both: str) ->
     if (positions := positions_of(wanted, columns)) is not None:
         return positions
     if unshared := set(columns) ^ set(wanted):
+        remedy = "with 0 for a count that one lacks"
+        if set(columns).isdisjoint(wanted):
+            remedy = "or pass an array to go by position"
         raise ValueError(
             f"{both} have different columns, such as {min(unshared, key=repr)!r}; give both the "
-            "same columns, with 0 for a count that one lacks"
+            f"same columns, {remedy}"
         )
     raise ValueError(
         f"{both} have repeated column names in different orders, so they cannot be aligned; "
@@ -86,9 +103,12 @@ def matched_columns(columns: Sequence[Any], wanted: Sequence[Any], both: str) ->
 def warn_of_column(table: Table) -> None:
     """For histograms of one bin, which are all alike. OpenCV gives a histogram as a column."""
     if isinstance(table.values, np.ndarray) and (table.values != table.values[:1]).any():
+        remedy = f"pass np.transpose({table.name}) if the column is one histogram"
+        if table.name.endswith("]"):  # a field of the samples
+            remedy = "give OnField a list of all the histogram's columns"
         warn(
             f"{table.name} has one column, so each row is a histogram of one bin and all are "
-            f"alike; pass np.transpose({table.name}) if the column is one histogram"
+            f"alike; {remedy}"
         )
 
 
@@ -106,7 +126,7 @@ def as_table(data: Any, name: str) -> Table:
     if values.ndim != 2:
         refuse_known_layout(data, name)
         _require_matrix(values.shape, name)
-    return Table(values, name, columns)
+    return Table(values, name, columns, columns is not None and not is_frame(data))
 
 
 def _rows_and_labels(data: Any) -> tuple[Any, Names]:
@@ -121,7 +141,11 @@ def _rows_and_labels(data: Any) -> tuple[Any, Names]:
     if all(map(sparse.issparse, types)) and {row.shape[:-1] for row in cells} <= {(), (1,)}:
         return sparse.vstack([_clean_sparse(row.reshape((1, -1)), "a row") for row in cells]), None
     if any(map(is_labelled_row, types)):
-        return cells, columns_of(next(filter(is_labelled_row, cells)))
+        first, *others = filter(is_labelled_row, cells)
+        shared = all(
+            row.index.equals(first.index) or set(row.index) == set(first.index) for row in others
+        )
+        return cells, columns_of(first) if shared else None
     return cells if all(map(np.iterable, types)) else data, None
 
 

@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._input.columns import STRIPPED, given_labels, require_columns
+from genkern._input.columns import STRIPPED, given_labels, may_be_stripped, require_columns
 from genkern._input.containers import Names, is_graph
 from genkern._input.tables import as_floats
-from genkern._runtime.callers import called_by, warn
+from genkern._runtime.callers import warn
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,12 +78,15 @@ class Tree:
 
     def _numbers(self, width: int) -> Names:
         """What columns without names stand for."""
-        stripped = called_by("sklearn")
+        stripped = may_be_stripped()
         if self.tips_only or not set(range(width)) <= set(self.names or ()):
             remedy = STRIPPED if stripped else "pass a DataFrame whose columns name the nodes"
             raise ValueError(f"the samples have no column names to match with tree; {remedy}")
         if stripped:
-            warn(f"the columns have no names, and are taken for the nodes 0, 1, ...; {STRIPPED}")
+            warn(
+                f"the columns have no names, and are taken for the nodes 0, 1, ...; {STRIPPED}; "
+                "if your samples are plain arrays, give tree as an array of parents"
+            )
         return tuple(range(width))
 
     def _check_first_nodes(self, columns: Names, width: int) -> None:

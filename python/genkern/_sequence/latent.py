@@ -10,6 +10,7 @@ from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
 from genkern._base.kernel import Kernel
 from genkern._base.prepared import LogOnPrepared, OnPrepared, Prepared, base_quantity
 from genkern._base.values import Values
+from genkern._input.ragged import with_targets
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -74,9 +75,10 @@ class MarginalizationKernel(LogOnPrepared):
         check_order(list(map(adopt, models)), call.x, call.y)
 
     def _fitted(self, call: Call, y: Any) -> "MarginalizationKernel":
-        if self._is_list():
-            return self._replace(model=[fitted_copy(adopt(m), call.x.data) for m in self.model])
-        return self._replace(model=fitted_copy(adopt(self.model), call.x.data))
+        with with_targets(y, call.x):
+            if self._is_list():
+                return self._replace(model=[fitted_copy(adopt(m), call.x.data) for m in self.model])
+            return self._replace(model=fitted_copy(adopt(self.model), call.x.data))
 
     def _prepare(self, samples: Samples, call: Call, context: None) -> Prepared:
         if self._is_list():
@@ -127,7 +129,8 @@ class MarginalizedCountKernel(OnPrepared, Kernel):
         return POSITIVE_VALUED
 
     def _fitted(self, call: Call, y: Any) -> "MarginalizedCountKernel":
-        return self._replace(model=fitted_copy(adopt(self.model), call.x.data))
+        with with_targets(y, call.x):
+            return self._replace(model=fitted_copy(adopt(self.model), call.x.data))
 
     def _prepare(self, samples: Samples, call: Call, context: None) -> Prepared:
         model = require_fitted(adopt(self.model))

@@ -12,7 +12,8 @@ from genkern._base.pairwise import learnt_from
 from genkern._base.prepared import Prepared
 from genkern._base.values import Values
 from genkern._distribution.determinants import KernelizedSets, OnDimension, check_base
-from genkern._input.ragged import read_frames, read_series
+from genkern._input.containers import is_frame
+from genkern._input.ragged import check_not_one_recording, read_frames, read_series
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -80,6 +81,8 @@ class AutoregressiveKernel(OnDimension):
 
     def _prepare(self, samples: Samples, call: Call, d: int) -> Prepared:
         frames, size = read_frames(samples, d), (self.order + 1) * d
+        if is_frame(samples.data):  # estimators pass many short series as an array
+            check_not_one_recording(samples, refuse_frame=False)
         if self.base is None:
             read_series(samples, d)  # warns of a layout that looks transposed
             steps = np.maximum(frames.lengths - self.order, 0)

@@ -71,7 +71,7 @@ def save_gram(
     """
     if not isinstance(path, str | os.PathLike):
         raise TypeError(f"path must be a file name, got {path!r:.60}; it is the first argument")
-    target = Path(path)
+    target = Path(path).resolve()  # so that a link is written through, not replaced
     if target.is_dir():
         raise ValueError(f"path {str(target)!r} is a directory; name a file in it")
     matrix = LazyMatrix(function, Call.of(X, Y))

@@ -60,6 +60,9 @@ class _SquaredMahalanobis(Divergence):
         factor = self._factor()
         checked_rows(call, core.Domain.vector)  # refuses NaN while its position is still the user's
         names = columns_of(self.covariance)
+        columns = call.y.table().columns or call.x.table().columns
+        if names and columns and not given_labels(self.covariance) and set(names) != set(columns):
+            names = None  # they only count the positions
         if names is None:
             require_one_order(call.x, call.y, "a covariance without names", rows=True)
         elif given_labels(self.covariance):

@@ -10,7 +10,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
 from genkern._input.columns import square
-from genkern._input.ragged import as_samples, check_not_one_recording, read_frames, read_series
+from genkern._input.ragged import (
+    as_samples,
+    check_not_one_recording,
+    read_frames,
+    read_series,
+    with_targets,
+)
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern.models._base import Matrix, Model, parameter
@@ -84,7 +90,8 @@ class VectorAutoregression(Model):
             checks.real("ridge", self.ridge, low=0),
         )
         samples = as_samples(X)
-        check_not_one_recording(samples)
+        with with_targets(y, samples):
+            check_not_one_recording(samples)
         if not (parts := read_lagged(samples, order)):
             raise ValueError("X has 0 samples; give at least one series")
         self._column_names = samples.columns

@@ -9,7 +9,13 @@ from sklearn.exceptions import NotFittedError
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base.parameters import Versioned
-from genkern._input.columns import RemembersColumns, are_names, require_one_order, warn_if_stripped
+from genkern._input.columns import (
+    RemembersColumns,
+    are_names,
+    require_one_order,
+    warn_if_numbered,
+    warn_if_stripped,
+)
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
 
@@ -91,6 +97,8 @@ def check_order(model: Any, x: Samples, y: Samples) -> None:
     models = model if isinstance(model, list | tuple) else [model]
     if any(isinstance(one, Model) and are_names(one._column_names) for one in models):
         warn_if_stripped(x, "the model")
+    if not all(isinstance(one, Model) or hasattr(one, "feature_names_in_") for one in models):
+        warn_if_numbered(x.columns or y.columns)
 
 
 def prior_over(models: Any, prior: Any, name: str = "prior") -> Matrix:

@@ -106,8 +106,7 @@ class CategoricalHMM(HiddenMarkovModel):
         return Alphabet.of(self.alphabet_).read(samples, self.handle_unknown)
 
     def _read_for_training(self, samples: Samples) -> Ragged:
-        if samples.shape[1:] == (1,) and not samples.is_table:
-            check_not_one_recording(samples)
+        check_not_one_recording(samples, 1, refuse_frame=False)
         self._column_names = samples.columns if samples.is_table else None
         self.alphabet_: Any = learn_alphabet(samples) if self.alphabet is None else self.alphabet
         return self._read(samples)

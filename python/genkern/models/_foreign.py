@@ -20,6 +20,7 @@ def adopt(model: Any) -> Any:
             )
         ours = GaussianMixture.from_parameters(model.weights_, model.means_, variances_of(model))
         ours._column_names = tuple(getattr(model, "feature_names_in_", ())) or None
+        ours._adopted = True
         return ours
     kinds = {
         kind.__name__ for kind in type(model).__mro__ if kind.__module__.startswith("hmmlearn")
@@ -47,4 +48,6 @@ def adopt(model: Any) -> Any:
     covariances = np.reshape(model.covars_, (n_states, -1, d, d))[:, 0]
     if model.covariance_type in ("diag", "spherical"):
         covariances = np.diagonal(covariances, axis1=1, axis2=2)
-    return GaussianHMM.from_parameters(*chain, model.means_, covariances)
+    hmm = GaussianHMM.from_parameters(*chain, model.means_, covariances)
+    hmm._adopted = True
+    return hmm

@@ -15,7 +15,7 @@ from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
 from genkern._base import checks
-from genkern._input.ragged import Ragged, as_samples, execution, offsets_of, split
+from genkern._input.ragged import Ragged, as_samples, execution, offsets_of, split, with_targets
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._runtime.memory import require_memory
@@ -158,7 +158,8 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
             raise ValueError(
                 "y is not a label for each sequence; if it holds lengths, split X into a list"
             )
-        fitted = copy.copy(self)._fit(X)  # so that a failure leaves this model as it was
+        with with_targets(y, X):
+            fitted = copy.copy(self)._fit(X)  # so that a failure leaves this model as it was
         self.__dict__.update(vars(fitted))
         return self
 
