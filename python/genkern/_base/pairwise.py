@@ -126,7 +126,7 @@ def one_pair(function: Pairwise, X: Any, Y: Any) -> Call | None:
         if not (X.ndim == Y.ndim == 1 and X.size and {X.dtype.kind, Y.dtype.kind} <= set("biuf")):
             return None
         X, Y = X[None], Y[None]
-    elif not (sparse.issparse(X) and sparse.issparse(Y) and X.shape[:-1] == Y.shape[:-1] == (1,)):
+    elif not (all(map(sparse.issparse, (X, Y))) and X.shape[:-1] == Y.shape[:-1] == (1,)):
         return None
     function._guarantee()
     traits = function._traits()

@@ -136,7 +136,9 @@ class MutualInformationKernel(_UnderPrior):
             counts = self._counts(samples, context)
             if self.tempering is not None:
                 powers = self._powers(counts.sum(axis=1))
-                if sparse.issparse(counts):  # SciPy's own products take memory for every column
+                if not isinstance(
+                    counts, np.ndarray
+                ):  # SciPy's products take memory for each column
                     counts = sparse.csr_array(counts, copy=True)
                     counts.data *= np.repeat(powers, np.diff(counts.indptr))
                 else:

@@ -26,7 +26,7 @@ _MOST_SAMPLES = 60
 
 class _Trial:
     def __init__(self, function: Any, samples: Samples, y: Any) -> None:
-        self.learn = lambda function: learnt_from(clone(function), samples.copy(), y)
+        self.training, self.y = samples, y
         self.function = function = self.learn(function)
         chosen = np.linspace(0, len(samples) - 1, min(len(samples), _MOST_SAMPLES))
         self.samples = samples.subset(chosen.round().astype(np.intp)).copy()
@@ -34,6 +34,9 @@ class _Trial:
         # A copy as Y, so that no triangle is mirrored and no diagonal assumed.
         self.matrix: FloatArray = function(self.samples.data, self.samples.copy().data)
         self.tolerance = 1e-3 if self.matrix.dtype == np.float32 else 1e-9
+
+    def learn(self, function: Any) -> Any:
+        return learnt_from(clone(function), self.training.copy(), self.y)
 
     def part(self, indices: Any) -> Any:
         return self.samples.subset(np.asarray(indices, np.intp)).data

@@ -72,7 +72,11 @@ class PartialFile:
             kept += 1
         if matrix.symmetric and kept:  # the checksums cover the upper triangle only
             lower, upper = rows[:, begin : begin + kept], rows[:kept, begin:].T
-            np.copyto(lower, upper, where=np.tri(*lower.shape, -1, bool) & (lower != upper))
+            np.copyto(
+                lower,
+                upper,
+                where=np.tri(lower.shape[0], lower.shape[1], -1, bool) & (lower != upper),
+            )
         if begin + kept < end:
             strip = begin + kept, end, rows[kept:], matrix.symmetric
             core.fill_strip(matrix.pairs, *strip, matrix.unbounded, matrix.native(advance))
