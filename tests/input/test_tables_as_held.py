@@ -60,8 +60,9 @@ def test_windows_of_dates_go_by_position(make):
         assert_allclose(function([first], [second]), function(A[:1], A[1:2]))
     fitted = gk.GramTransformer(LINEAR).fit([first, second])
     assert_allclose(fitted.transform([second, first]), A[1::-1] @ A[:2].T)
-    with pytest.raises(ValueError, match="Series with different labels"):
-        LINEAR([first, second, ts.iloc[2:5]])
+    sliding = [first, ts.iloc[1:4], ts.iloc[2:5]]
+    with pytest.warns(UserWarning, match="go by position"):
+        assert_allclose(LINEAR(sliding), LINEAR(np.array(sliding)))
 
 
 def test_windows_of_numbers_warn_and_keep_their_positions():
