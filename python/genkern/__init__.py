@@ -1,8 +1,8 @@
 """Kernels and divergences for data that is better modelled than vectorised."""
 
 from genkern import algebra, divergence, geometry, models, plot
+from genkern._base import Kernel
 from genkern._base.definiteness import Definiteness
-from genkern._base.kernel import Kernel
 from genkern._base.rows import EmptyRowWarning
 from genkern._distribution.bayesian import MutualInformationKernel, PosteriorProductKernel
 from genkern._distribution.determinants import InverseGeneralizedVarianceKernel

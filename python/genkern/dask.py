@@ -29,11 +29,9 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base import Call, Divergence, Kernel, Pairwise, checks
+from genkern._base.divergence import require_divergence
+from genkern._base.kernel import require_kernel
 from genkern._features.landmarks import Indices
 from genkern._features.nystroem import CANDIDATES, Nystroem
 from genkern._input.samples import Samples

@@ -1,6 +1,6 @@
 """Divergences: functions that are small for similar samples."""
 
-from genkern._base.divergence import Divergence
+from genkern._base import Divergence
 from genkern._distribution.kullback_leibler import DistributionKullbackLeibler
 from genkern._histogram.divergences import (
     ChiSquared,

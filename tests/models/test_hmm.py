@@ -180,7 +180,11 @@ def test_unseen_symbols():
             ValueError,
             "sample 0 of X has dimension 3",
         ),
-        (lambda: FULL.score_samples(list(np.ones((5, 2)))), ValueError, r"write \[X\] for one sample"),
+        (
+            lambda: FULL.score_samples(list(np.ones((5, 2)))),
+            ValueError,
+            r"write \[X\] for one sample",
+        ),
         (lambda: FULL.score_samples([[[0, np.nan]]]), ValueError, "nan at row 0, column 1"),
         (lambda: gk.MarginalizedCountKernel(FULL)([]), TypeError, "must be a CategoricalHMM"),
     ],

@@ -6,12 +6,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse, special
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
+from genkern._base import Call, Guarantee, Traits, checks
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._base.rows import checked_rows, n_columns
-from genkern._base.traits import Traits
 from genkern._distribution.fit import PRIORS
 from genkern._input.columns import require_one_order
 from genkern._input.containers import refuse_known_layout, shape_of

@@ -4,10 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base import Call, Guarantee, Kernel, checks
+from genkern._base.kernel import require_kernel
 from genkern._base.pairwise import learnt_from, tunables
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._base.traits import Tunable

@@ -4,13 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence
+from genkern._base import Call, Divergence, Guarantee, Values, checks
 from genkern._base.pairwise import BOUNDS, Bounds
 from genkern._base.prepared import OnPrepared, Prepared, base_quantity
-from genkern._base.values import Values
 from genkern._distribution.reading import (
     Kind,
     common_kind,

@@ -9,8 +9,7 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
+from genkern._base import Call, checks
 from genkern._base.parameters import Versioned
 from genkern._distribution.reading import common_columns, common_kind, read_models
 from genkern._input.columns import RemembersColumns

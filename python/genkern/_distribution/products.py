@@ -4,9 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
+from genkern._base import Call, Guarantee, checks
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._distribution.reading import Kind, common_kind, distributions, read_models
 from genkern._input.ragged import offsets_of

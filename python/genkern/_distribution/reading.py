@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from genkern._base.call import Call
+from genkern._base import Call
 from genkern._input.alphabet import Alphabet
 from genkern._input.columns import require_columns
 from genkern._input.containers import Names

@@ -5,11 +5,8 @@ from typing import Any, TypeVar
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise, evaluate, learnt_from
+from genkern._base import Call, Divergence, Kernel, Pairwise, checks
+from genkern._base.pairwise import evaluate, learnt_from
 from genkern._base.parameters import Versioned
 from genkern._input.estimators import validated
 from genkern._input.samples import Samples

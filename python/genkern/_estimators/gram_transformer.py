@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Divergence, Kernel
 from genkern._estimators.base import AgainstTrainingSet
 from genkern._input.tables import FloatArray
 

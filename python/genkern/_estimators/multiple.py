@@ -14,8 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import SVC, SVR
 from sklearn.utils.multiclass import check_classification_targets
 
-from genkern._base import checks
-from genkern._base.kernel import Kernel
+from genkern._base import Kernel, checks
 from genkern._estimators.base import Shared
 from genkern._estimators.gram_transformer import GramTransformer
 from genkern._estimators.on_gram import OnGram

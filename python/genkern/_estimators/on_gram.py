@@ -6,8 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base import Kernel, Pairwise
 from genkern._base.parameters import Versioned
 from genkern._estimators.gram_transformer import GramTransformer
 from genkern._spectral.eigen import Matrix

@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.validation import _check_feature_names_in, check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
+from genkern._base import Call, checks
 from genkern._base.rows import checked_rows, warn_of_empty_rows
 from genkern._estimators.base import OnSamples
 from genkern._histogram.base import domain_for

@@ -11,10 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from genkern._base import results
-from genkern._base.call import Call
+from genkern._base import Call, Kernel, results
 from genkern._base.definiteness import Definiteness
-from genkern._base.kernel import Kernel
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._streaming.lazy import Advance

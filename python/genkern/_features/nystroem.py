@@ -15,10 +15,9 @@ from sklearn.utils.random import sample_without_replacement
 from sklearn.utils.validation import check_is_fitted
 from threadpoolctl import ThreadpoolController
 
-from genkern._base import checks, results
-from genkern._base.call import Call
+from genkern._base import Call, Kernel, checks, results
 from genkern._base.definiteness import Definiteness
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base.kernel import require_kernel
 from genkern._base.pairwise import evaluate, learnt_from
 from genkern._estimators.base import WithReference, prepared
 from genkern._features.landmarks import Indices, pivoted_cholesky

@@ -8,9 +8,8 @@ from sklearn.base import clone
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base import Call, Kernel, checks
+from genkern._base.kernel import require_kernel
 from genkern._base.rows import n_columns, warn_of_empty_rows
 from genkern._estimators.base import OnSamples
 from genkern._features.additive_map import bin_features, check_order

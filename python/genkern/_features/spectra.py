@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Divergence, Kernel
 from genkern._histogram import divergences
 from genkern._vector.coordinatewise import GammaKernel, LevyKernel
 from genkern._vector.euclidean import SquaredEuclidean

@@ -2,13 +2,10 @@
 
 from typing import Any
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import POSITIVE, Guarantee
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Guarantee, Kernel, Traits, Values, checks
+from genkern._base.definiteness import POSITIVE
 from genkern._base.pairwise import BOUNDS, Bounds
-from genkern._base.traits import Traits, Tunable
-from genkern._base.values import Values
+from genkern._base.traits import Tunable
 from genkern._fisher.counts import count_vectors, has_sparse_form, signed_features
 from genkern._fisher.features import FisherMap
 from genkern._input.identity import identify

@@ -6,14 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
+from genkern._base import Call, Guarantee, Kernel, Pairwise, Traits, Values, checks
 from genkern._base.caching import remembered
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
-from genkern._base.traits import OBJECTS, Traits
-from genkern._base.values import Values
+from genkern._base.traits import OBJECTS
 from genkern._graph.label_kernels import LabelKernel
 from genkern._input.graphs import DEFAULT_LABEL, DEFAULT_WEIGHT, GraphSet
 from genkern._input.identity import identify

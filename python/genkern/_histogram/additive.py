@@ -2,12 +2,9 @@
 
 import math
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Guarantee, Kernel, Values, checks
+from genkern._base.definiteness import POSITIVE_VALUED
 from genkern._base.rows import on_rows
-from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.native import core
 

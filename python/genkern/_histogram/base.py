@@ -1,8 +1,7 @@
 """How rows of counts are read."""
 
-from genkern._base import checks
-from genkern._base.pairwise import Pairwise
-from genkern._base.traits import COUNTS, Traits
+from genkern._base import Pairwise, Traits, checks
+from genkern._base.traits import COUNTS
 from genkern._runtime.native import core
 
 

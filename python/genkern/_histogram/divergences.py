@@ -6,13 +6,10 @@ With ``unit_mass=True`` each row is rescaled to sum to 1; with False, rows are c
 from collections.abc import Callable
 from typing import ClassVar
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import HILBERTIAN, Guarantee
-from genkern._base.divergence import Divergence
+from genkern._base import Call, Divergence, Guarantee, Traits, Values, checks
+from genkern._base.definiteness import HILBERTIAN
 from genkern._base.rows import on_rows
-from genkern._base.traits import COUNTS, Traits
-from genkern._base.values import Values
+from genkern._base.traits import COUNTS
 from genkern._histogram.base import OnCounts
 from genkern._runtime.native import core
 

@@ -4,8 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
+from genkern._base import Call, checks
 from genkern._base.rows import checked_rows, warn_of_empty_rows
 from genkern._histogram.base import domain_for
 from genkern._input.columns import check_row_order

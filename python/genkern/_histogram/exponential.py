@@ -1,13 +1,8 @@
 """Histogram kernels that are a function of one divergence."""
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Guarantee, Kernel, Values, checks
 from genkern._base.pairwise import BOUNDS, Bounds
 from genkern._base.rows import n_columns
-from genkern._base.values import Values
 from genkern._histogram import divergences
 from genkern._histogram.base import OnCounts
 from genkern.algebra._arithmetic import ScaledDivergence

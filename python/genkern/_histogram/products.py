@@ -1,13 +1,11 @@
 """Probability product kernels between histograms, and between the multinomials that they define."""
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
-from genkern._base.kernel import Kernel, LogKernel
+from genkern._base import Call, Guarantee, Kernel, Values, checks
+from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED
+from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import Bounds, tunables
 from genkern._base.rows import checked_rows, on_rows
 from genkern._base.traits import Tunable
-from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._runtime.native import core
 

@@ -4,13 +4,11 @@ from abc import abstractmethod
 from itertools import chain
 from typing import Any, TypeVar
 
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel, prefers_logs, require_kernel
-from genkern._base.pairwise import Pairwise, part_derivative, tunables, unlearnt
-from genkern._base.traits import OBJECTS, Traits, Tunable
-from genkern._base.values import Values
+from genkern._base import Call, Divergence, Guarantee, Kernel, Pairwise, Traits, Values
+from genkern._base.divergence import require_divergence
+from genkern._base.kernel import prefers_logs, require_kernel
+from genkern._base.pairwise import part_derivative, tunables, unlearnt
+from genkern._base.traits import OBJECTS, Tunable
 from genkern._histogram.divergences import FisherRao
 from genkern._histogram.exponential import GeodesicKernel
 from genkern._input.derived import as_csr, trusted

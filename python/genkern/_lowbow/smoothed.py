@@ -8,9 +8,9 @@ import numpy as np
 from scipy import sparse
 from scipy.special import entr
 
-from genkern._base.call import Call
+from genkern._base import Call, Values
 from genkern._base.rows import Engine, ImplicitRows, n_columns, on_rows
-from genkern._base.values import Values, outer_sum
+from genkern._base.values import outer_sum
 from genkern._input.derived import trusted
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory

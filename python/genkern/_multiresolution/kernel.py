@@ -7,13 +7,10 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel, prefers_logs, require_kernel
-from genkern._base.pairwise import Pairwise, joint_traits
+from genkern._base import Call, Guarantee, Kernel, Pairwise, Traits, Values
+from genkern._base.kernel import prefers_logs, require_kernel
+from genkern._base.pairwise import joint_traits
 from genkern._base.rows import all_float32, checked_rows
-from genkern._base.traits import Traits
-from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._input.columns import require_columns, require_one_order
 from genkern._input.derived import as_csr, trusted

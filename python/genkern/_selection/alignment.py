@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy import linalg, optimize
 
-from genkern._base.divergence import Divergence
+from genkern._base import Divergence
 from genkern._input.containers import shape_of
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.targets import centered_targets, read_target

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import clone
 
-from genkern._base.call import Call
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise, evaluate, snapshot
+from genkern._base import Call, Kernel, Pairwise
+from genkern._base.pairwise import evaluate, snapshot
 from genkern._base.parameters import defaults
 from genkern._base.rows import EmptyRowWarning
 from genkern._base.stores import MemoryStore

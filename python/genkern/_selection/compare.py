@@ -19,8 +19,7 @@ from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base import Kernel, Pairwise
 from genkern._estimators.ridge import positive_grid
 from genkern._input.columns import check_row_order
 from genkern._input.matrices import symmetric_matrix

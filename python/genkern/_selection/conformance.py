@@ -10,11 +10,9 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import clone
 
-from genkern._base import checks
+from genkern._base import Divergence, Kernel, Pairwise, checks
 from genkern._base.definiteness import Definiteness
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise, learnt_from
+from genkern._base.pairwise import learnt_from
 from genkern._base.rows import EmptyRowWarning
 from genkern._input.identity import identify
 from genkern._input.samples import Samples

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.base import clone
 
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel, require_kernel
-from genkern._base.pairwise import Pairwise, learnt_from
+from genkern._base import Divergence, Kernel, Pairwise
+from genkern._base.kernel import require_kernel
+from genkern._base.pairwise import learnt_from
 from genkern._input.columns import check_row_order, square
 from genkern._input.containers import normalized
 from genkern._input.samples import Samples

@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base import Call, Divergence, Kernel, checks
+from genkern._base.kernel import require_kernel
 from genkern._base.pairwise import evaluate
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.point_sets import holds_numbers

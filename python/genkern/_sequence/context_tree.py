@@ -4,9 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
+from genkern._base import Call, Guarantee, checks
 from genkern._base.pairwise import unlearnt
 from genkern._base.prepared import LogOnPrepared, Prepared
 from genkern._input.alphabet import Alphabet, learn_alphabet

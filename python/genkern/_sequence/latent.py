@@ -4,12 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import POSITIVE_VALUED, Guarantee
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Guarantee, Kernel, Values, checks
+from genkern._base.definiteness import POSITIVE_VALUED
 from genkern._base.prepared import LogOnPrepared, OnPrepared, Prepared, base_quantity
-from genkern._base.values import Values
 from genkern._input.ragged import with_targets
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory

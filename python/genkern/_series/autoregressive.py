@@ -4,13 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Guarantee, Kernel, Values, checks
 from genkern._base.pairwise import learnt_from
 from genkern._base.prepared import Prepared
-from genkern._base.values import Values
 from genkern._distribution.determinants import KernelizedSets, OnDimension, check_base
 from genkern._input.containers import is_frame
 from genkern._input.ragged import check_not_one_recording, read_frames, read_series

@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
+from genkern._base import Divergence, Kernel, checks
 from genkern._base.definiteness import Definiteness
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel, prefers_logs
+from genkern._base.kernel import prefers_logs
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray, as_table
 from genkern._spectral.eigen import EIGH_COPIES, Matrix, centered_spectrum, spectrum

@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Divergence, Kernel, checks
 from genkern._estimators.base import AgainstTrainingSet
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray

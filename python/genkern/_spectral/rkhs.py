@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base import Kernel
+from genkern._base.kernel import require_kernel
 from genkern._input.columns import check_row_order
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats

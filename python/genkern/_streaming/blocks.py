@@ -3,10 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from genkern._base import results
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Kernel, results
 from genkern._input.tables import FloatArray
 from genkern._runtime.native import core
 from genkern._runtime.progress import progress_bar

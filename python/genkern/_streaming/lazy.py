@@ -7,11 +7,9 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import NotFittedError
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.pairwise import Pairwise, evaluate, snapshot
+from genkern._base import Call, Pairwise, Values, checks
+from genkern._base.pairwise import evaluate, snapshot
 from genkern._base.rows import warn_of_empty_rows
-from genkern._base.values import Values
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 from genkern._runtime.config import config_context

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence, require_divergence
+from genkern._base import Call, Divergence, checks
+from genkern._base.divergence import require_divergence
 from genkern._base.pairwise import users_call
 from genkern._estimators.base import WithReference
 from genkern._input.tables import FloatArray

@@ -6,10 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.linalg import LinearOperator
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Kernel, checks
 from genkern._input.containers import Kind, kind_of
 from genkern._input.tables import as_floats
 from genkern._runtime.memory import require_memory

@@ -4,9 +4,8 @@ from typing import Any
 
 from sklearn.base import clone
 
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Kernel
+from genkern._base.divergence import require_divergence
 from genkern._base.pairwise import evaluate, users_call
 from genkern._base.parameters import Versioned
 from genkern._estimators.base import prepared

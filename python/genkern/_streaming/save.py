@@ -10,9 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base.call import Call
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Kernel
 from genkern._input.identity import digest
 from genkern._input.tables import FloatArray
 from genkern._runtime import config

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base.call import Call
+from genkern._base import Call
 from genkern._base.pairwise import evaluate
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray

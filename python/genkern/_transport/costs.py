@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base.call import Call
+from genkern._base import Call
 from genkern._input.columns import require_one_order, square
 from genkern._input.containers import columns_of, normalized
 from genkern._input.tables import as_floats

@@ -5,13 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from genkern._base import Call, Divergence, Guarantee, Traits, Values
 from genkern._base.caching import remembered
-from genkern._base.call import Call
-from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, Guarantee, guarantee
-from genkern._base.divergence import Divergence
+from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, guarantee
 from genkern._base.rows import all_float32, n_columns, on_rows, rows_identity
-from genkern._base.traits import Traits
-from genkern._base.values import Values
 from genkern._histogram.base import OnCounts
 from genkern._input.trees import is_named_tree, is_phylogeny, read_tree
 from genkern._runtime.memory import require_memory

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from genkern._base.call import Call
+from genkern._base import Call
 from genkern._base.rows import checked_rows
 from genkern._input.tables import Table
 from genkern._runtime import config

@@ -6,13 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
+from genkern._base import Call, Guarantee, Traits, Values, checks
 from genkern._base.kernel import LogKernel
 from genkern._base.rows import n_columns, on_rows
-from genkern._base.traits import COUNTS, Traits
-from genkern._base.values import Values
+from genkern._base.traits import COUNTS
 from genkern._histogram.base import OnCounts
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core

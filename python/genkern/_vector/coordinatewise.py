@@ -2,14 +2,12 @@
 
 import math
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED, Guarantee
+from genkern._base import Call, Guarantee, Traits, Values, checks
+from genkern._base.definiteness import DIVISIBLE, POSITIVE_VALUED
 from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import BOUNDS, Bounds, tunables
 from genkern._base.rows import n_columns, on_rows
-from genkern._base.traits import COUNTS, Traits, Tunable
-from genkern._base.values import Values
+from genkern._base.traits import COUNTS, Tunable
 from genkern._runtime.native import core
 
 

@@ -1,14 +1,11 @@
 """Kernels of the inner product and of the Euclidean distance."""
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import HILBERTIAN, POSITIVE, Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel, require_kernel
+from genkern._base import Call, Divergence, Guarantee, Kernel, Traits, Values, checks
+from genkern._base.definiteness import HILBERTIAN, POSITIVE
+from genkern._base.kernel import require_kernel
 from genkern._base.pairwise import BOUNDS, Bounds, tunables
 from genkern._base.rows import n_columns, on_rows
-from genkern._base.traits import VECTORS, Traits, Tunable
-from genkern._base.values import Values
+from genkern._base.traits import VECTORS, Tunable
 from genkern._runtime.native import core
 from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
 

@@ -5,14 +5,10 @@ from typing import Any
 import numpy as np
 from scipy import linalg
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import HILBERTIAN, Guarantee
-from genkern._base.divergence import Divergence
+from genkern._base import Call, Divergence, Guarantee, Traits, Values, checks
+from genkern._base.definiteness import HILBERTIAN
 from genkern._base.pairwise import BOUNDS, Bounds, unlearnt
 from genkern._base.rows import checked_rows
-from genkern._base.traits import Traits
-from genkern._base.values import Values
 from genkern._input.columns import given_labels, require_one_order, warn_if_stripped
 from genkern._input.containers import columns_of
 from genkern._input.identity import identify

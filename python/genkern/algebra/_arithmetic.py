@@ -2,20 +2,17 @@
 
 import math
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Diagonal, Guarantee
-from genkern._base.divergence import Divergence, require_divergence
+from genkern._base import Call, Divergence, Guarantee, Kernel, Pairwise, Traits, Values, checks
+from genkern._base.definiteness import Diagonal
+from genkern._base.divergence import require_divergence
 from genkern._base.kernel import (
-    Kernel,
     derivative_from_logs,
     part_log_derivative,
     prefers_logs,
     require_kernel,
 )
-from genkern._base.pairwise import BOUNDS, Bounds, Pairwise, joint_traits, part_derivative, tunables
-from genkern._base.traits import Traits, Tunable
-from genkern._base.values import Values
+from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, part_derivative, tunables
+from genkern._base.traits import Tunable
 
 
 class OfKernel(Kernel):

@@ -7,11 +7,7 @@ from typing import Any
 
 import joblib
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Guarantee, Kernel, checks
 from genkern._base.stores import DiskStore, MemoryStore, Store
 from genkern.algebra._wrappers import KernelWrapper, Wrapper
 

@@ -10,15 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 from sklearn.base import clone
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Definiteness, Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Bounds, Pairwise, unlearnt
+from genkern._base import Call, Divergence, Guarantee, Kernel, Pairwise, Traits, Values, checks
+from genkern._base.definiteness import Definiteness
+from genkern._base.pairwise import Bounds, unlearnt
 from genkern._base.rows import checked_rows, n_columns
-from genkern._base.traits import Traits, Tunable
-from genkern._base.values import Values
+from genkern._base.traits import Tunable
 from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._input.tables import Table

@@ -6,14 +6,12 @@ from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
-from genkern._base import checks, results
-from genkern._base.call import Call
-from genkern._base.definiteness import Diagonal, Guarantee
-from genkern._base.divergence import Divergence, require_divergence
+from genkern._base import Call, Divergence, Guarantee, Traits, Values, checks, results
+from genkern._base.definiteness import Diagonal
+from genkern._base.divergence import require_divergence
 from genkern._base.kernel import LogKernel
 from genkern._base.pairwise import BOUNDS, Bounds, tunable, tunables, unlearnt
-from genkern._base.traits import Traits, Tunable
-from genkern._base.values import Values
+from genkern._base.traits import Tunable
 from genkern._input.tables import FloatArray
 from genkern._runtime.native import core
 

@@ -3,14 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Definiteness, Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
-from genkern._base.traits import Traits
-from genkern._base.values import Values
+from genkern._base import Call, Divergence, Guarantee, Kernel, Pairwise, Traits, Values, checks
+from genkern._base.definiteness import Definiteness
 from genkern._input.identity import identify
 from genkern.algebra._in_python import InPython, declared_guarantee
 

@@ -6,13 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import checks
+from genkern._base import Call, Guarantee, Kernel, Pairwise, Values, checks
 from genkern._base.caching import remembered
-from genkern._base.call import Call
-from genkern._base.definiteness import Definiteness, Guarantee, guarantee
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
-from genkern._base.values import Values
+from genkern._base.definiteness import Definiteness, guarantee
 from genkern._input.columns import require_one_order
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats

@@ -7,11 +7,7 @@ from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import Pipeline
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
-from genkern._base.traits import Traits
+from genkern._base import Call, Divergence, Guarantee, Kernel, Traits
 from genkern._input.columns import check_series, in_order_of, require_one_order
 from genkern._input.fields import field_of, goes_by_position
 from genkern._input.identity import Same, identify

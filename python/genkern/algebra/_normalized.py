@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.kernel import Kernel, derivative_from_logs, part_log_derivative, prefers_logs
+from genkern._base import Call, Guarantee, Kernel, Traits, Values
+from genkern._base.kernel import derivative_from_logs, part_log_derivative, prefers_logs
 from genkern._base.pairwise import part_derivative, self_values
-from genkern._base.traits import Traits
-from genkern._base.values import Values, outer_sum
+from genkern._base.values import outer_sum
 from genkern._runtime.native import core
 from genkern.algebra._arithmetic import OfKernel
 

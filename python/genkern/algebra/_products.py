@@ -4,11 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
+from genkern._base import Call, Guarantee, Kernel, Traits, Values, checks
 from genkern._base.kernel import (
-    Kernel,
     LogKernel,
     derivative_from_logs,
     part_log_derivative,
@@ -16,8 +13,6 @@ from genkern._base.kernel import (
     require_kernel,
 )
 from genkern._base.pairwise import joint_traits, part_derivative
-from genkern._base.traits import Traits
-from genkern._base.values import Values
 from genkern.algebra._arithmetic import OfKernel
 
 

@@ -1,12 +1,9 @@
 """Divergences from a kernel or from another divergence."""
 
-from genkern._base.call import Call
-from genkern._base.definiteness import HILBERTIAN, Diagonal, Guarantee
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel, induced_derivative, require_kernel
+from genkern._base import Call, Divergence, Guarantee, Kernel, Traits, Values
+from genkern._base.definiteness import HILBERTIAN, Diagonal
+from genkern._base.kernel import induced_derivative, require_kernel
 from genkern._base.pairwise import part_derivative
-from genkern._base.traits import Traits
-from genkern._base.values import Values
 from genkern.algebra._arithmetic import OfDivergence, ScaledDivergence
 
 

@@ -3,14 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Call, Divergence, Guarantee, Kernel, Traits, Values, checks
+from genkern._base.divergence import require_divergence
 from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, part_derivative, tunables
-from genkern._base.traits import Traits, Tunable
-from genkern._base.values import Values, outer_sum
+from genkern._base.traits import Tunable
+from genkern._base.values import outer_sum
 from genkern._input.columns import given_labels, one_sample, require_one_order, warn_if_stripped
 from genkern._input.samples import Samples
 

@@ -3,14 +3,10 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, TypeVar
 
-from genkern._base import checks
-from genkern._base.call import Call
-from genkern._base.definiteness import Guarantee
-from genkern._base.divergence import Divergence, require_divergence
-from genkern._base.kernel import Kernel, part_log_derivative, require_kernel
-from genkern._base.pairwise import Pairwise, joint_traits, part_derivative
-from genkern._base.traits import Traits
-from genkern._base.values import Values
+from genkern._base import Call, Divergence, Guarantee, Kernel, Pairwise, Traits, Values, checks
+from genkern._base.divergence import require_divergence
+from genkern._base.kernel import part_log_derivative, require_kernel
+from genkern._base.pairwise import joint_traits, part_derivative
 
 _Self = TypeVar("_Self", bound="Wrapper")
 

@@ -8,8 +8,7 @@ from scipy import sparse, special, stats
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import checks
-from genkern._base.call import Call
+from genkern._base import Call, checks
 from genkern._base.rows import checked_rows
 from genkern._input.columns import require_letters
 from genkern._input.containers import Names, columns_of, refuse_known_layout

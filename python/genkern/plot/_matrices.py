@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
+from genkern._base import Divergence, Kernel
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray
 from genkern._input.targets import categories, read_target

@@ -4,10 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from genkern._base import checks
-from genkern._base.divergence import Divergence
-from genkern._base.kernel import Kernel
-from genkern._base.pairwise import Pairwise
+from genkern._base import Divergence, Kernel, Pairwise, checks
 from genkern._spectral.eigen import Matrix
 from genkern.geometry._simplex import _histograms, geodesic
 from genkern.plot._axes import PLAIN, axes, require_matplotlib
