@@ -46,4 +46,4 @@ constexpr bool starts_with(Fields...) {
 }  // namespace genkern::pins
 
 #define FIELD(name, ...) Field<__VA_ARGS__, decltype(Self::name), offsetof(Self, name)>()
-#define SAME(...) static_assert(std::is_same_v<__VA_ARGS__>)
+#define SAME(...) static_assert(std::is_same_v<__VA_ARGS__>, #__VA_ARGS__)
