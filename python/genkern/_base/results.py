@@ -9,6 +9,7 @@ from genkern._base.call import Call
 from genkern._base.values import Values
 from genkern._input.tables import FloatArray
 from genkern._runtime.callers import caller_can_pass
+from genkern._runtime.config import shows_progress
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._runtime.progress import progress_bar
@@ -18,10 +19,10 @@ def compute(
     call: Call, values: Values, *, symmetric: bool, allow_infinite: bool, out: Any = None
 ) -> FloatArray:
     result = output(call, values.pairs.shape, values.dtype, out)
-    if call.matched:
-        core.fill(values.pairs, result, False, allow_infinite, call.native(), None)
+    symmetric = symmetric and call.x is call.y and not call.matched
+    if call.matched or not shows_progress():
+        core.fill(values.pairs, result, symmetric, allow_infinite, call.native(), None)
         return result
-    symmetric = symmetric and call.x is call.y
     with progress_bar(result.size) as advance:
         core.fill(values.pairs, result, symmetric, allow_infinite, call.native(), advance)
     return result

@@ -47,10 +47,10 @@ def all_float32(call: Call) -> bool:
 
 
 def checked_rows(
-    call: Call, domain: core.Domain, smoothing: float = 0
+    call: Call, domain: core.Domain, smoothing: float = 0, request: core.Request | None = None
 ) -> tuple[core.Rows, core.Rows]:
     """Both arguments, with the same columns."""
-    native = call.native()
+    native = request or call.native()
 
     def read(table: Table, kept: bool = False) -> core.Rows:
         reader = core.keep_rows if kept else core.read_rows
@@ -100,11 +100,12 @@ def on_rows(
             return found
 
     def make() -> Values:
-        rows = checked_rows(call, domain, smoothing)
+        request = call.native()
+        rows = checked_rows(call, domain, smoothing, request)
         if call.x.table().values.shape == (0, 0) == call.y.table().values.shape:
             # Two empty lists have no width that a parameter could be held to.
             return Values(core.stored(np.empty((0, int(call.matched)))), all_float32(call))
-        return Values(engine(*rows, call.native(), *args), all_float32(call))
+        return Values(engine(*rows, request, *args), all_float32(call))
 
     def key() -> object:
         return engine.__name__, domain.name, args, smoothing, rows_identity(call)

@@ -49,7 +49,8 @@ class Samples:
         return result
 
     def table(self) -> Table:
-        return self.derived("table", lambda: as_table(self.data, self.name))
+        known: Table | None = self._derived.get("table")  # a small call asks ten times
+        return known or self.derived("table", lambda: as_table(self.data, self.name))
 
     def __len__(self) -> int:
         data, name, kind = self.data, self.name, kind_of(self.data)
