@@ -92,7 +92,7 @@ class _Reader(pickle.Pickler):
             keys = [vars(base).get("cache_key") for base in code.__mro__ if not _is_known(base)]
             if self.data or self.vouched or None not in keys:
                 return name, keys
-        elif self.vouched or hasattr(code, "cache_key"):
+        elif self.vouched or getattr(code, "cache_key", None) is not None:
             # One key may serve many lambdas, or all the closures of one function.
             inner = [getattr(code, part, None) for part in _FUNCTION_PARTS]
             cells = [cell.cell_contents for cell in getattr(code, "__closure__", None) or ()]
