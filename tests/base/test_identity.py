@@ -39,6 +39,7 @@ def test_digests_are_equal_just_when_the_values_are(a, b):
     assert (digest(a) == digest(b)) == (a == b)
 
 
+@pytest.mark.slow
 def test_a_digest_is_the_same_in_every_process():
     code = """
         import networkx as nx, numpy as np, pandas as pd, genkern as gk

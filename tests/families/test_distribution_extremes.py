@@ -85,6 +85,7 @@ def test_posterior_products_at_the_end_of_their_range():
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_dirichlet_prior_takes_no_memory_for_empty_columns():
     code = """
         import genkern as gk, numpy as np

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import genkern as gk
@@ -46,6 +47,7 @@ def test_a_long_series_changes_no_bit_of_the_other_entries(rng):
 
 
 @linux_only
+@pytest.mark.slow
 def test_a_long_series_adds_only_its_own_cost():
     code = """
         import genkern as gk, numpy as np

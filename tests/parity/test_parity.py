@@ -14,7 +14,7 @@ from conformance.case import Case, counts
 from conformance.cases.multiresolution import TREE
 from conformance.cases.sequence import DNA, strings
 from conformance.cases.series import mixed_lengths
-from conformance.catalogue import CASES
+from conformance.catalogue import CASES, FIRST_QUICKLY
 from parity.headers import INCLUDE, public_kernels
 from parity.translate import PythonOnly, Translator
 from support import ROOT, allow_empty_rows
@@ -75,21 +75,23 @@ for case in CASES + HARD_CASES:
         ONLY_IN_PYTHON.append(pytest.param(reason.args, id=f"{'.'.join(reason.args)}: {case}"))
 
 
-def program():
-    shared = dict.fromkeys(side for one in IN_BOTH for side in one.samples)
+def program(cases):
+    shared = dict.fromkeys(side for one in cases for side in one.samples)
     names = {side: f"samples_{i}()" for i, side in enumerate(shared)}
     lines = ['#include "harness.hpp"']
     lines += [f"auto {name} {{ return {side}; }}" for side, name in names.items()]
-    for i, one in enumerate(IN_BOTH):
+    for i, one in enumerate(cases):
         x, y = map(names.get, one.samples)
         lines.append(f"void case_{i}() {{ report({one.kernel}, {x}, {y}); }}")
-    return "\n".join([*lines, "int main() {", *(f"case_{i}();" for i in range(len(IN_BOTH))), "}"])
+    return "\n".join([*lines, "int main() {", *(f"case_{i}();" for i in range(len(cases))), "}"])
 
 
 @pytest.fixture(scope="module")
-def reports(tmp_path_factory):
+def reports(request, tmp_path_factory):
+    selected = (item for item in request.session.items if "reports" in item.fixturenames)
+    cases = list(dict.fromkeys(item.callspec.params["one"] for item in selected))
     folder = tmp_path_factory.mktemp("parity")
-    (folder / "parity.cpp").write_text(program())
+    (folder / "parity.cpp").write_text(program(cases))
     eigen = distribution("cmeel-eigen").locate_file("cmeel.prefix/include/eigen3")
     includes = [f"-I{path}" for path in (INCLUDE, eigen, Path(__file__).parent)]
     # Nearly all of this test's time goes into compiling, and vector code would triple it.
@@ -97,10 +99,19 @@ def reports(tmp_path_factory):
     command = [os.environ.get("CXX", "c++"), *flags, *includes, "parity.cpp", "-o", "parity"]
     subprocess.run(command, cwd=folder, check=True)
     lines = subprocess.check_output(folder / "parity", text=True).splitlines()
-    return dict(zip(IN_BOTH, lines, strict=True))
+    return dict(zip(cases, lines, strict=True))
 
 
-@pytest.fixture(params=IN_BOTH, ids=lambda one: str(one.case))
+# Each case adds to the time of compiling, so the quick run leaves out a class's later ones.
+REPEATS = {id(param.values[0]) for param in FIRST_QUICKLY if param.marks}
+
+
+@pytest.fixture(
+    params=[
+        pytest.param(one, marks=[pytest.mark.slow] * (id(one.case) in REPEATS)) for one in IN_BOTH
+    ],
+    ids=lambda one: str(one.case),
+)
 def one(request):
     return request.param
 

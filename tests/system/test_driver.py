@@ -40,6 +40,7 @@ def test_one_row_uses_threads():
 
 
 @linux_only
+@pytest.mark.slow
 def test_thread_limits_are_obeyed():
     assert threads_started("js(X)", OMP_NUM_THREADS="1") == 0
     assert threads_started("with threadpoolctl.threadpool_limits(1): js(X)") == 0
@@ -150,6 +151,7 @@ def test_show_config(capsys):
 
 
 @linux_only
+@pytest.mark.slow
 def test_sparse_input_is_never_densified():
     code = """
         import resource, numpy as np, genkern as gk

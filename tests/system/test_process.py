@@ -61,6 +61,7 @@ def test_python_can_exit_while_daemon_threads_call_back():
 @pytest.mark.skipif(
     not (core.openmp and ctypes.util.find_library("gomp")), reason="needs GCC's OpenMP"
 )
+@pytest.mark.slow
 def test_a_child_that_is_the_first_to_import_genkern():
     """It keeps its threads, unless it may have the parent's OpenMP."""
     code = f"""

@@ -162,6 +162,7 @@ def test_an_error_stays_with_its_thread(rng):
     assert_array_equal(at_once(work)[1:], [library(X)] * (N_THREADS - 1))
 
 
+@pytest.mark.slow
 def test_python_can_exit_while_daemon_threads_compute():
     code = """
         import threading
