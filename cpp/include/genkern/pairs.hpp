@@ -26,6 +26,7 @@ struct Shape {
 namespace detail {
 /// Writes a tile, as `Pairs::compute` does.
 using WideTiles = std::function<void(Range, Range, Wide*, Worker&)>;
+struct Bounds;
 }  // namespace detail
 
 /// A matrix of values between two prepared sets of samples, computed a tile at a time.
@@ -58,6 +59,10 @@ class Pairs {
       for (Index k = 0; k < count; ++k) out[k] = logs ? detail::Wide::exp(plain[k]) : plain[k];
     };
   }
+
+  /// For the library's own use: lower bounds, if they are much cheaper than the values. Then a
+  /// value has the same bits in every tile.
+  virtual std::shared_ptr<const detail::Bounds> bounds() const { return nullptr; }
 
  private:
   Shape shape_;

@@ -61,6 +61,19 @@ class Transformed final : public Pairs {
   PairsPtr logarithm_;
 };
 
+/// The same values in tiles of another shape.
+class Retiled final : public Pairs {
+ public:
+  Retiled(PairsPtr base, Shape tile) : Pairs(base->shape(), tile), base_(std::move(base)) {}
+
+  void compute(Range rows, Range cols, double* out, Worker& worker) const override {
+    base_->compute(rows, cols, out, worker);
+  }
+
+ private:
+  PairsPtr base_;
+};
+
 template <class Function>
 class Combined final : public Pairs {
  public:
@@ -107,6 +120,10 @@ template <class Function>
 PairsPtr combine(PairsPtr first, PairsPtr second, Function function) {
   return std::make_shared<Combined<Function>>(std::move(first), std::move(second),
                                               std::move(function));
+}
+
+inline PairsPtr retiled(PairsPtr base, Shape tile) {
+  return std::make_shared<Retiled>(std::move(base), tile);
 }
 
 inline PairsPtr sum_of(const PairsPtr& a, const PairsPtr& b) {

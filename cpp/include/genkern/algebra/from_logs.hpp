@@ -31,7 +31,19 @@ PairsPtr normalized_logs(const Logs& logs, const Samples& x, const Samples& y, b
                            request);
 }
 
-/// The kernel that has those logarithms.
+/// The same for `values(x, y, request)` that are no logarithms.
+template <class Values, class Samples>
+PairsPtr normalized_values(const Values& values, const Samples& x, const Samples& y, bool normalize,
+                           const Request& request) {
+  PairsPtr raw = values(x, y, request);
+  if (!normalize) return raw;
+  const Request matched{request.execution, true};
+  const std::vector<double> first = values_of(values(x, x, matched), request);
+  return normalized_of(
+      raw, first, is_same_set(x, y) ? first : values_of(values(y, y, matched), request), request);
+}
+
+/// The kernel that has the logarithms of `normalized_logs`.
 template <class Logs, class Samples>
 PairsPtr from_logs(const Logs& logs, const Samples& x, const Samples& y, bool normalize,
                    const Request& request) {

@@ -7,15 +7,21 @@
 #include <vector>
 
 #include "genkern/algebra/elementwise.hpp"
+#include "genkern/engine/bounds.hpp"
 
 namespace genkern::detail {
 
 /// scale * v + offset. A scale of 0 switches even infinite values off.
 inline PairsPtr affine_of(const PairsPtr& base, double scale, double offset) {
   const bool keeps_logs = base->logarithm() && scale > 0 && offset == 0;
-  const PairsPtr plain = transform(
+  PairsPtr plain = transform(
       base, [=](Doubles v) { return (scale == 0 ? Doubles{} : v * scale) + offset; },
       keeps_logs ? affine_of(base->logarithm(), 1, std::log(scale)) : nullptr);
+  if (scale > 0) {
+    plain = rising_with(plain, base, [=](double v) {
+      return (v - offset + 1e-15 * (std::abs(v) + std::abs(offset))) / scale;
+    });
+  }
   return with_wide(plain, base, [=](Wide v) { return (scale == 0 ? Wide{} : v * scale) + offset; });
 }
 
@@ -46,8 +52,9 @@ inline PairsPtr log_of(const PairsPtr& base) {
                    [](Wide v) { return v.log(); });
 }
 
-inline PairsPtr log1p_of(PairsPtr base) {
-  return transform(std::move(base), [](Doubles v) GENKERN_INLINE_LAMBDA { return log1p(v); });
+inline PairsPtr log1p_of(const PairsPtr& base) {
+  const PairsPtr plain = transform(base, [](Doubles v) GENKERN_INLINE_LAMBDA { return log1p(v); });
+  return rising_with(plain, base, [](double v) { return std::expm1(v); });
 }
 
 inline PairsPtr clamp_of(const PairsPtr& base, double low, double high) {
@@ -102,7 +109,14 @@ inline PairsPtr plain_power_of(PairsPtr base, double exponent) {
 inline PairsPtr power_of(const PairsPtr& base, double exponent) {
   if (exponent == 1) return base;
   if (base->logarithm() && exponent != 0) return exp_of(base->logarithm(), exponent);
-  return with_wide(plain_power_of(base, exponent), base, [=](Wide v) { return v.pow(exponent); });
+  PairsPtr plain = plain_power_of(base, exponent);
+  // Under a tiny exponent, rounding makes ties of values that are far apart.
+  if (exponent > 1e-6) {
+    plain = rising_with(plain, base, [=](double v) {
+      return exponent == 0.5 ? v * v : std::pow(v + 1e-300, 1 / exponent);
+    });
+  }
+  return with_wide(plain, base, [=](Wide v) { return v.pow(exponent); });
 }
 
 }  // namespace genkern::detail

@@ -63,6 +63,7 @@ class Mean final : public Pairs {
 
   WideTiles wide(const Execution& execution) const override {
     std::vector<WideTiles> parts;
+    parts.reserve(parts_.size());
     for (const PairsPtr& part : parts_) parts.push_back(part->wide(execution));
     return [parts, logs = logs_](Range rows, Range cols, Wide* out, Worker& worker) {
       const Index count = rows.size() * cols.size();

@@ -24,6 +24,7 @@ class WithWide final : public Pairs {
     WideTiles tiles = make_(execution);
     return tiles ? tiles : plain_->wide(execution);
   }
+  std::shared_ptr<const Bounds> bounds() const override { return plain_->bounds(); }
 
  private:
   PairsPtr plain_;

@@ -26,14 +26,16 @@ RowMatrix as_points(const Points& points) {
   }
 }
 
-inline SequencesPtr as_frames(const SequencesPtr& samples, const char* name) {
+inline SequencesPtr as_frames(const SequencesPtr& samples, const char* name,
+                              Missing = Missing::error) {
   require_present(samples);
   if (samples->dimension() == 0) fail(name, " holds symbols, not points");
+  if (samples->has_gaps()) fail(name, " has missing values, which only an HMM can skip");
   return samples;
 }
 
 template <class Sets>
-SequencesPtr as_frames(const Sets& sets, const char* name) {
+SequencesPtr as_frames(const Sets& sets, const char* name, Missing missing = Missing::error) {
   std::vector<RowMatrix> copies;
   copies.reserve(std::size(sets));
   std::vector<Index> offsets{0};
@@ -49,16 +51,17 @@ SequencesPtr as_frames(const Sets& sets, const char* name) {
     if (points.rows() > 0 && d == 0) fail(name, " has frames without columns");
     offsets.push_back(offsets.back() + points.rows());
   }
-  return std::make_shared<Sequences>(std::move(offsets), d, name, [&](Index i, double* out) {
-    std::copy_n(copies[i].data(), copies[i].size(), out);
-  });
+  return std::make_shared<Sequences>(
+      std::move(offsets), d, name,
+      [&](Index i, double* out) { std::copy_n(copies[i].data(), copies[i].size(), out); }, missing);
 }
 
 /// Both arguments; one object if they are one object.
 template <class X, class Y>
-std::pair<SequencesPtr, SequencesPtr> frames_of_both(const X& x, const Y& y) {
-  const SequencesPtr first = as_frames(x, "X");
-  return {first, same_object(x, y) ? first : as_frames(y, "Y")};
+std::pair<SequencesPtr, SequencesPtr> frames_of_both(const X& x, const Y& y,
+                                                     Missing missing = Missing::error) {
+  const SequencesPtr first = as_frames(x, "X", missing);
+  return {first, same_object(x, y) ? first : as_frames(y, "Y", missing)};
 }
 
 /// That of both arguments; one without samples fits any.
@@ -114,6 +117,12 @@ inline CenteredPoints centered_points(Eigen::Map<const RowMatrix> points, const 
 template <class Matrices>
 SequencesPtr make_sequences(const Matrices& sequences) {
   return detail::as_frames(sequences, "X");
+}
+
+/// The same, where NaN pads a series or, for a hidden Markov model, marks what was not seen.
+template <class Matrices>
+SequencesPtr make_sequences(const Matrices& sequences, Missing missing) {
+  return detail::as_frames(sequences, "X", missing);
 }
 
 }  // namespace genkern

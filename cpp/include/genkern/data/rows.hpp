@@ -13,13 +13,13 @@
 
 namespace genkern::detail {
 
-enum class Domain { vector, measure, histogram };
+enum class Domain { vector, measure, histogram, logits };
 
 inline Domain domain_for(bool unit_mass) { return unit_mass ? Domain::histogram : Domain::measure; }
 
 /// A matrix whose values have been checked, and what is needed to read its rows in a domain:
 /// bin b of row i is (value + smoothing) / divisor. An empty histogram is a point mass on one
-/// extra bin, number bins().
+/// extra bin, number bins(). Logits are only checked here, and read by their own engines.
 class Rows {
  public:
   Rows(Matrix matrix, Domain domain, double smoothing, const char* name, const Execution& execution,
@@ -30,15 +30,23 @@ class Rows {
         smoothing_(smoothing),
         summaries_(static_cast<std::size_t>(matrix_.rows)) {
     require_nonnegative("smoothing", smoothing);
+    if (domain == Domain::logits && matrix_.sparse()) {
+      fail(name,
+           " is sparse, but a missing logit could mean 0 or a masked bin; pass a dense array, with "
+           "minus infinity for what is masked");
+    }
     for_each_sample(size(), matrix_.stored() / 4, execution, [&](Index i, Worker& worker) {
       matrix_.visit_row(i, [&](const auto* values, Index count) {
-        summaries_[static_cast<std::size_t>(i)] = summarise(values, count, worker);
+        summaries_[static_cast<std::size_t>(i)] = domain == Domain::logits
+                                                      ? summarise_logits(values, count, worker)
+                                                      : summarise(values, count, worker);
       });
     });
     float32_ = matrix_.float32;
     for (Index i = 0; i < size(); ++i) {
       const double total = summary(i).total;
-      if (!(total <= largest_total())) refuse(i, name);
+      if (!(total <= largest_total()))
+        domain == Domain::logits ? refuse_logits(i, name) : refuse(i, name);
       if (is_empty(i)) empty_rows_.push_back(i);
       nonzeros_ += nonzeros(i);
       // Squares of such values would leave the range of a float.
@@ -60,6 +68,7 @@ class Rows {
   Index nonzeros() const { return nonzeros_; }
   Index nonzeros(Index i) const { return is_empty(i) ? 1 : summary(i).nonzeros; }
   double divisor(Index i) const { return summary(i).divisor; }
+  double largest_logit(Index i) const { return summary(i).divisor; }
 
   /// Whether these rows will be used again, so that what is prepared from them stays with them.
   bool kept() const { return kept_ != nullptr; }
@@ -86,6 +95,10 @@ class Rows {
     const double shift = smoothing_;
     const double by = divisor(i);
     matrix_.visit_row(i, [&](const auto* values, Index) {
+      if (shift == 0 && by == 1) {  // adding 0 clears the sign of a negative zero
+        for (Index b = 0; b < count; ++b) out[b] = static_cast<T>(values[range.begin + b] + 0);
+        return;
+      }
       for (Index b = 0; b < count; ++b) {
         out[b] = static_cast<T>((static_cast<double>(values[range.begin + b]) + shift) / by);
       }
@@ -116,8 +129,8 @@ class Rows {
   static constexpr Index stretch = 1 << 14;
 
   struct Summary {
-    double total;  // of absolute values; NaN if one is not allowed
-    double divisor;
+    double total;    // of absolute values; NaN if one is not allowed
+    double divisor;  // or the largest logit
     Index nonzeros;
   };
 
@@ -151,6 +164,37 @@ class Rows {
             static_cast<Index>(sum_lanes(nonzeros))};
   }
 
+  /// Below this, no difference of two logits overflows.
+  static constexpr double logit_limit = 1e290;
+
+  template <class T>
+  static Summary summarise_logits(const T* values, Index count, Worker& worker) {
+    auto top = splat<Doubles>(-infinity);
+    Index k = 0;
+    const auto take = [&](Doubles v) {
+      top = maximum(top, v <= logit_limit ? v : splat<Doubles>(infinity));
+    };
+    for (; k + lanes<double> <= count; k += lanes<double>) take(load_as<double>(values + k));
+    for (; k < count; ++k) take(splat<Doubles>(values[k]));
+    worker.spend(count);
+    const double largest = -least_lane(-top);
+    return {std::isfinite(largest) ? 1 : not_a_number, largest, count};
+  }
+
+  [[noreturn]] void refuse_logits(Index i, const char* name) const {
+    matrix_.visit_row(i, [&](const auto* values, Index count) {
+      for (Index k = 0; k < count; ++k) {
+        if (values[k] <= logit_limit) continue;
+        if (std::isnan(values[k]))
+          fail(name, " has NaN at row ", i, ", column ", k, "; a masked logit is minus infinity");
+        fail(name, " has ", values[k], " at row ", i, ", column ", k, "; logits must be below ",
+             logit_limit, ", so compute them in a wider type if they overflowed");
+      }
+    });
+    fail("row ", i, " of ", name,
+         " is wholly masked: it has no finite logit, and so no softmax; drop it");
+  }
+
   /// A row that already sums to 1 (or 2, 4, ...) but for rounding is not rounded a second time.
   template <class T>
   static double divisor_for(double total) {
@@ -162,10 +206,12 @@ class Rows {
   /// Clipping suits only rounding errors: it would turn log-probabilities into zeros.
   static const char* remedy_for_negatives(double lowest, double highest) {
     if (highest == 0) {
-      return "pass their exponentials if they are log-probabilities, or use a kernel for vectors";
+      return "pass their exponentials if they are log-probabilities, or give a divergence "
+             "logits=True, or use a kernel for vectors";
     }
     if (-lowest <= 1e-6 * highest) return "clip what rounding has left below 0";
-    return "pass their softmax if they are logits, or use a kernel for vectors";
+    return "pass their softmax if they are logits, or give a divergence logits=True, or use a "
+           "kernel for vectors";
   }
 
   [[noreturn]] void refuse(Index i, const char* name) const {
@@ -203,12 +249,13 @@ class Rows {
 
 using RowsPtr = std::shared_ptr<const Rows>;
 
-inline void check_comparable(const Rows& x, const Rows& y) {
+inline void check_comparable(const Rows& x, const Rows& y, bool logits = false) {
   if (x.bins() != y.bins()) {
     fail("X has ", x.bins(), " columns and Y has ", y.bins(),
          "; build both with the same bins or vocabulary");
   }
-  if (x.domain() != y.domain() || x.smoothing() != y.smoothing()) {
+  if (x.domain() != y.domain() || (x.domain() == Domain::logits) != logits ||
+      x.smoothing() != y.smoothing()) {
     fail("X and Y were read with different settings");
   }
 }

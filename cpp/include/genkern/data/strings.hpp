@@ -32,7 +32,8 @@ inline SequencesPtr make_sequences(const std::vector<std::string>& strings,
                    "alphabet ", letters);
     }
   }
-  return make_sequences(sequences, Alphabet{static_cast<Symbol>(letters.size())});
+  return make_sequences(sequences,
+                        Alphabet{static_cast<Symbol>(letters.size()), {}, std::string(letters)});
 }
 
 }  // namespace genkern

@@ -82,23 +82,31 @@ class Progress {
   std::atomic<Index> done_{0};
 };
 
+/// Leaves of a tile what a symmetric matrix needs, and says whether that is anything.
+inline bool clip_to_triangle(Range& rows, Range& cols) {
+  cols.begin = (std::max)(cols.begin, rows.begin);
+  rows.end = (std::min)(rows.end, cols.end);
+  return cols.size() > 0;
+}
+
+/// The entries that such a tile stands for.
+inline Index pairs_covered(Range rows, Range cols, bool symmetric) {
+  const Index area = rows.size() * cols.size();
+  const Index on_diagonal = std::max<Index>(0, rows.end - cols.begin);
+  return symmetric ? 2 * area - on_diagonal * on_diagonal : area;
+}
+
 /// Computes and checks one tile, or what a symmetric matrix needs of it, and hands it on.
 template <class T, class Consume>
 void visit_tile(const Pairs& pairs, Range rows, Range cols, Traversal traversal, Progress& progress,
                 Worker& worker, const Consume& consume) {
-  if (traversal.symmetric) {
-    cols.begin = (std::max)(cols.begin, rows.begin);
-    rows.end = (std::min)(rows.end, cols.end);
-    if (cols.size() <= 0) return;
-  }
-  const Index area = rows.size() * cols.size();
-  const auto values = worker.scratch<double>(area);
+  if (traversal.symmetric && !clip_to_triangle(rows, cols)) return;
+  const auto values = worker.scratch<double>(rows.size() * cols.size());
   pairs.compute(rows, cols, values.data(), worker);
   const Tile computed{rows, cols, values.data()};
   check_values<T>(computed, traversal.allow_infinite);
   consume(computed, worker);
-  const Index on_diagonal = std::max<Index>(0, rows.end - cols.begin);
-  progress.add(traversal.symmetric ? 2 * area - on_diagonal * on_diagonal : area);
+  progress.add(pairs_covered(rows, cols, traversal.symmetric));
 }
 
 inline void check_traversal(Shape shape, Traversal traversal) {
@@ -165,6 +173,8 @@ void fill(const Pairs& pairs, Range strip, Output<T> out, Traversal traversal,
     const Range cols = tile.cols;
     for (Index i = rows.begin; i < rows.end; ++i) {
       const Index j = traversal.symmetric ? (std::max)(cols.begin, i) : cols.begin;
+      // The rows of a tile are too short for the processor to see them coming.
+      if (out.col_stride == 1 && i + 2 < rows.end) prefetch_far(at(i + 2, j), cols.end - j);
       copy_line(&tile(i, j), 1, at(i, j), out.col_stride, cols.end - j);
     }
     for (Index j = cols.begin; traversal.symmetric && j < cols.end; ++j) {

@@ -2,6 +2,7 @@
 // The coefficients are Chebyshev fits (mpmath.chebyfit) on the intervals named beside them.
 #pragma once
 
+#include "genkern/detail/log_table.hpp"
 #include "genkern/detail/simd.hpp"
 
 namespace genkern::detail {
@@ -70,6 +71,19 @@ GENKERN_INLINE V log2_quick(V x) {
   }
 }
 
+/// x log2 x for x = p + q >= 0, with the error of `log2_quick`. For x near the smallest normal
+/// number it is merely about as small.
+template <class V>
+GENKERN_INLINE V xlog2x_of_sum(V p, V q) {
+#if defined(GENKERN_AVX512)
+  return (p + q) * log2_from_table(p + q);
+#else
+  // This spares empty bins a 0/0, and also the subnormal differences that would slow them down.
+  const V sum = (p + 4 * (Limits<V>::min)()) + q;
+  return sum * log2_quick(sum);
+#endif
+}
+
 template <class V>
 GENKERN_INLINE V log(V x) {
   const auto subnormal = x < (Limits<V>::min)();
@@ -100,14 +114,19 @@ GENKERN_INLINE V log1p_ratio(V low, V high) {
   return (z * log2_series(z * z) + (near_two ? splat<V>(1) : V{})) * splat<V>(ln2);
 }
 
-/// e^r - 1 for |r| <= ln(2) / 2.
+/// (e^r - 1 - r) / r^2 for |r| <= ln(2) / 2.
+template <class V>
+GENKERN_INLINE V exp_curvature(V r) {
+  return polynomial(r, 0.5000000000000001, 0.16666666666666669, 0.04166666666662404,
+                    0.008333333333330055, 0.0013888888917258759, 0.00019841269863088255,
+                    2.4801521225986432e-05, 2.7557268406190795e-06, 2.7620121717381933e-07,
+                    2.51004110820149e-08);
+}
+
+/// e^r - 1 there.
 template <class V>
 GENKERN_INLINE V expm1_small(V r) {
-  return r + r * r *
-                 polynomial(r, 0.5000000000000001, 0.16666666666666669, 0.04166666666662404,
-                            0.008333333333330055, 0.0013888888917258759, 0.00019841269863088255,
-                            2.4801521225986432e-05, 2.7557268406190795e-06, 2.7620121717381933e-07,
-                            2.51004110820149e-08);
+  return r + r * r * exp_curvature(r);
 }
 
 template <class V>
@@ -118,6 +137,10 @@ GENKERN_INLINE Numeric<V> exp(V x) {
   x = underflows ? V{} : minimum(splat<V>(710), x);
   const V n = (x * 1.4426950408889634 + rounder) - rounder;
   const V r = (x - n * 0x1.62e42feep-1) - n * 0x1.a39ef35793c76p-33;
+#if defined(GENKERN_AVX512)
+  if constexpr (!std::is_arithmetic_v<V>)
+    return underflows ? V{} : V(_mm512_maskz_scalef_pd(0xFF, expm1_small(r) + 1, n));
+#endif
   // 2^n in two factors reaches both the subnormals and infinity.
   const V first = n * 0.5 + rounder;
   const V second = (n - (first - rounder)) + rounder;
@@ -152,6 +175,20 @@ GENKERN_INLINE V asin_of_root(V w) {
                               0.07894192993788719, -0.2977838079794134, 1.0109986810268357,
                               -2.497321772510508, 4.653035123192125, -6.242680714315948,
                               5.76900245351835, -3.2844801261652967, 0.8905639781921969);
+}
+
+/// sin(2 pi t) for |t| <= 1/2, to 1e-6.
+template <class V>
+GENKERN_INLINE V sin_of_turns(V t) {
+  return t * polynomial(t * t, 6.283184911827347, -41.34158830218002, 81.59991361943376,
+                        -76.61414030094792, 41.3413653854803, -12.468818618387557);
+}
+
+/// cos(2 pi t) likewise.
+template <class V>
+GENKERN_INLINE V cos_of_turns(V t) {
+  return polynomial(t * t, 0.9999999889445764, -19.73920446657614, 64.93911592834654,
+                    -85.45011342750612, 60.16742979196077, -25.966884612677383, 6.527705963151927);
 }
 
 /// A running sum that keeps what rounding drops (Knuth's two-sum).

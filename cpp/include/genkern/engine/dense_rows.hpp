@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "genkern/data/rows.hpp"
+#include "genkern/engine/matrix_product.hpp"
 #include "genkern/engine/sweep.hpp"
 
 namespace genkern::detail {
@@ -54,7 +55,9 @@ class DenseRows {
     const double runs = is_float32<T> ? 0 : static_cast<double>(plane_stride_ / run);
     const double packs = static_cast<double>((std::min)(packs_per_run, plane_stride_ / lanes<T>));
     alone_[slot] = alone;
-    threshold_[slot] = trust_threshold<T>(magnitude, 8 + packs / 4 + runs / 2);
+    const double summing =
+        Term::is_product ? product_roundings<T>(plane_stride_) : packs / 4 + runs / 2;
+    threshold_[slot] = trust_threshold<T>(magnitude, 8 + summing);
   }
 
   Panel<T, planes> panel(Index slot) const {

@@ -107,8 +107,9 @@ class InvertedIndex {
   }
 
   void lay_out(double cycles) {
-    // Beside the term, a slot costs about 0.4 cycles in a whole list and 1.2 in a scattered one.
-    const double frequent = static_cast<double>(block_.size()) * (cycles + 0.4) / (cycles + 1.2);
+    const double term = cycles * machine::term_cost;
+    const double frequent = static_cast<double>(block_.size()) * (term + machine::whole_slot_cost) /
+                            (term + machine::scattered_slot_cost);
     for (Index& count : starts_) {
       if (static_cast<double>(count) > frequent) count = block_.size();
     }
@@ -188,7 +189,7 @@ class InvertedIndex {
     const std::uint16_t* const rows = rows_.data() + list.begin;
     alignas(64) double terms[block_rows + width];
     // Scattering runs a few packs behind the arithmetic, so that neither waits for the other.
-    constexpr Index lag = 8 * width;
+    constexpr Index lag = 32;
     Index k = 0;
     for (; k < (std::min)(lag, list.size()); k += width)
       store(terms + k, cross(p, panel.load_bin(0, k)));

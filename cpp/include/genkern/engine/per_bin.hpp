@@ -9,23 +9,36 @@
 
 namespace genkern::detail {
 
-/// `cycles` is the dense cost of one bin of one pair in double.
-inline bool takes_sparse_route(const Rows& x, const Rows& y, double cycles, bool allows_float32,
-                               const Request& request) {
-  check_comparable(x, y);
-  if (x.matrix().sparse() || y.matrix().sparse()) return true;
+/// Rough cycles for a whole matrix in each engine.
+struct RouteCosts {
+  double dense;
+  double sparse;
+};
+
+/// `cycles` is what the term states.
+inline RouteCosts route_costs(const Rows& x, const Rows& y, double cycles, bool allows_float32) {
   const auto real = [](Index count) { return static_cast<double>(count); };
   const double pairs = real(x.size()) * real(y.size());
   const double bins = real(x.bins());
-  if (request.matched || pairs * bins == 0) return false;
+  if (pairs * bins == 0) return {0, 0};
   // Real data shares more bins than independent rows would, hence the exponent below 1.
   const double shared =
       std::pow(real(x.nonzeros()) * real(y.nonzeros()) / (pairs * bins * bins), 0.8);
   const bool float32 = allows_float32 && x.float32() && y.float32();
-  const double dense = (float32 ? cycles / 2.5 : cycles) * pairs * bins;
+  const double term = cycles * machine::term_cost;
+  const double slot = term + machine::whole_slot_cost + machine::scattered_slot_cost;
   const Index to_index = (x.kept() ? 0 : x.nonzeros()) + (y.kept() ? 0 : y.nonzeros());
-  const double sparse = (cycles + 1.5) * shared * pairs * bins + 60 * real(to_index);
-  return sparse < dense;
+  return {(float32 ? term / machine::float_gain : term) * pairs * bins,
+          slot * shared * pairs * bins + machine::indexing_cost * real(to_index)};
+}
+
+inline bool takes_sparse_route(const Rows& x, const Rows& y, double cycles, bool allows_float32,
+                               const Request& request) {
+  check_comparable(x, y);
+  if (x.matrix().sparse() || y.matrix().sparse()) return true;
+  if (request.matched) return false;
+  const RouteCosts costs = route_costs(x, y, cycles, allows_float32);
+  return costs.sparse < costs.dense;
 }
 
 /// The sum of a term over the bins. `sparse` is the same sum, split so that `cross` is 0 where

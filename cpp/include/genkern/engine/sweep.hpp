@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
+#include "genkern/detail/shuffle.hpp"
 #include "genkern/engine/term.hpp"
 #include "genkern/execution.hpp"
 
 namespace genkern::detail {
 
-/// Bins are summed this many packs at a time: the rows stay in L1, and rounding cannot pile up.
-inline constexpr Index packs_per_run = 128;
+inline constexpr Index packs_per_run = machine::packs_per_run;
 
 /// Prepared rows in memory, each padded with empty bins to a whole number of packs.
 template <class T, int Planes>
@@ -36,7 +36,9 @@ struct Panel {
 template <int Height, int Width, class T, int Planes, class Function>
 GENKERN_INLINE void add_block(Panel<T, Planes> x, Panel<T, Planes> y, Index bins,
                               const Function& function, double* out, Index out_stride) {
-  Pack<T> sums[Height][Width] = {};
+  Pack<T> sums[Height * Width];
+  GENKERN_UNROLL
+  for (int k = 0; k < Height * Width; ++k) sums[k] = Pack<T>{};
   using P = Bin<Pack<T>, Planes>;
   Index b = 0;
   if constexpr (std::is_invocable_v<const Function&, P, P, P, P>) {
@@ -45,8 +47,8 @@ GENKERN_INLINE void add_block(Panel<T, Planes> x, Panel<T, Planes> y, Index bins
       for (int k = 0; k < Height * Width; ++k) {
         const int i = k / Width;
         const int j = k % Width;
-        sums[i][j] += function(x.load_bin(i, b), y.load_bin(j, b), x.load_bin(i, b + lanes<T>),
-                               y.load_bin(j, b + lanes<T>));
+        sums[k] += function(x.load_bin(i, b), y.load_bin(j, b), x.load_bin(i, b + lanes<T>),
+                            y.load_bin(j, b + lanes<T>));
       }
     }
   }
@@ -58,20 +60,18 @@ GENKERN_INLINE void add_block(Panel<T, Planes> x, Panel<T, Planes> y, Index bins
     for (int j = 0; j < Width; ++j) {
       const auto q = y.load_bin(j, b);
       GENKERN_UNROLL
-      for (int i = 0; i < Height; ++i) sums[i][j] += function(p[i], q);
+      for (int i = 0; i < Height; ++i) sums[i * Width + j] += function(p[i], q);
     }
   }
+  T totals[(std::max)(Height * Width, lanes<T>)];
+  sum_each<Height * Width>(sums, totals);
   GENKERN_UNROLL
   for (int i = 0; i < Height; ++i) {
     GENKERN_UNROLL
-    for (int j = 0; j < Width; ++j) {
-      out[i * out_stride + j] += static_cast<double>(sum_lanes(sums[i][j]));
-    }
+    for (int j = 0; j < Width; ++j)
+      out[i * out_stride + j] += static_cast<double>(totals[i * Width + j]);
   }
 }
-
-/// Cheap terms are bound by loads, so they take more rows at once than registers allow dear ones.
-constexpr int block_height(double cycles) { return cycles < 0.15 ? 3 : cycles < 0.6 ? 2 : 1; }
 
 /// The sum over `bins` bins for the first row of each panel.
 template <class T, int Planes, class Function>
@@ -88,23 +88,22 @@ double sum_pair(Panel<T, Planes> x, Panel<T, Planes> y, Index bins, const Functi
 
 /// Adds the sums for `rows` x `cols` pairs to `out`. With `wanted`, a block in which no pair is
 /// marked may be skipped.
-template <int Height, class T, int Planes, class Function>
+template <int Height, int Width, class T, int Planes, class Function>
 void sweep(Panel<T, Planes> x, Index rows, Panel<T, Planes> y, Index cols, Index bins,
            const Function& function, const bool* wanted, double* out, Worker& worker) {
-  constexpr int width = 4;
   constexpr Index run = packs_per_run * lanes<T>;
   for (Index b = 0; b < bins; b += run) {
     const Index length = (std::min)(run, bins - b);
-    for (Index j = 0; j < cols; j += width) {
-      const Index last_col = std::min<Index>(cols, j + width);
+    for (Index j = 0; j < cols; j += Width) {
+      const Index last_col = std::min<Index>(cols, j + Width);
       for (Index i = 0; i < rows; i += Height) {
         const Index last_row = std::min<Index>(rows, i + Height);
         Index marked = (last_row - i) * (last_col - j);
         for (Index r = i; wanted && r < last_row; ++r) {
           marked -= std::count(wanted + r * cols + j, wanted + r * cols + last_col, false);
         }
-        if (marked > 1 && last_row - i == Height && last_col - j == width) {
-          add_block<Height, width>(x.at(i, b), y.at(j, b), length, function, out + i * cols + j,
+        if (marked > 1 && last_row - i == Height && last_col - j == Width) {
+          add_block<Height, Width>(x.at(i, b), y.at(j, b), length, function, out + i * cols + j,
                                    cols);
           continue;
         }

@@ -14,13 +14,15 @@ using Bin = std::array<V, static_cast<std::size_t>(Planes)>;
 
 /// A sum of `cross(p, q)`, which is 0 where either bin is empty and cannot cancel.
 /// With `cross` a product this is an inner product of features.
-/// Each term also states `cycles`, a rough cost of one bin of one pair in double.
+/// Each term also states `cycles`, a rough cost of one bin of one pair in double under AVX2.
 struct OverlapTerm {
   static constexpr int planes = 1;
   /// The sum of `cross` is multiplied by this.
   static constexpr double cross_weight = 1;
   /// Whether float rows may be computed in float.
   static constexpr bool allows_float32 = true;
+  /// Whether `cross` is the product of the first planes, so that dense rows are a matrix product.
+  static constexpr bool is_product = false;
 
   template <class V>
   GENKERN_INLINE Bin<V, 1> prepare(V p) const {
@@ -66,6 +68,7 @@ struct MassSplitTerm : DistanceTerm {
 struct InnerProductSplitTerm : DistanceTerm {
   static constexpr double cycles = 0.13;
   static constexpr double cross_weight = -2;
+  static constexpr bool is_product = true;
 
   template <class P>
   GENKERN_INLINE auto cross(const P& p, const P& q) const {

@@ -2,6 +2,7 @@
 
 #include "genkern/engine/per_bin.hpp"
 #include "genkern/histogram/detail/row_divergence.hpp"
+#include "genkern/histogram/detail/spiral.hpp"
 
 namespace genkern {
 namespace detail {
@@ -45,7 +46,9 @@ struct PairedChiSquaredTerm : ChiSquaredTerm {
     const Doubles second = (r[0] + 1e-100) + s[0];
     const Doubles first_gap = p[0] - q[0];
     const Doubles second_gap = r[0] - s[0];
-    return (first_gap * first_gap * second + second_gap * second_gap * first) / (first * second);
+    const Doubles above =
+        multiply_add(first_gap * first_gap, second, second_gap * second_gap * first);
+    return quick_quotient(above, first * second);
   }
 
   GENKERN_INLINE Doubles alone(const P&) const { return Doubles{}; }
@@ -55,14 +58,25 @@ struct PairedChiSquaredTerm : ChiSquaredTerm {
 };
 
 inline PairsPtr chi_squared(const RowsPtr& x, const RowsPtr& y, const Request& request) {
-  if (x->float32() && y->float32()) return per_bin_pairs(ChiSquaredTerm{}, x, y, request);
-  return per_bin_pairs(PairedChiSquaredTerm{}, ChiSquaredTerm{}, x, y, request);
+  const auto bounded = [&](const auto& term) {
+    return with_spiral(per_bin_pairs(term, ChiSquaredTerm{}, x, y, request), chi_squared_spiral,
+                       term.cycles, x, y, request);
+  };
+  return x->float32() && y->float32() ? bounded(ChiSquaredTerm{}) : bounded(PairedChiSquaredTerm{});
+}
+
+inline PairsPtr chi_squared_of_logits(const RowsPtr& x, const RowsPtr& y, const Request& request) {
+  const LogitTerm term = [](Doubles root, Doubles log_ratio) -> Doubles {
+    const Doubles gap = shortfall(log_ratio);
+    return root * root * gap * gap / (2 - gap);
+  };
+  return on_logits(chi_squared, term, Sensitivity::quadratic, x, y, request);
 }
 
 }  // namespace detail
 
 /// The sum of (p - q)^2 / (p + q). Negative definite.
-using ChiSquared = detail::RowDivergence<detail::chi_squared>;
+using ChiSquared = detail::RowDivergence<detail::chi_squared, detail::chi_squared_of_logits>;
 
 /// exp(-t chi^2). Infinitely divisible.
 using ChiSquaredKernel = detail::RowExponential<detail::chi_squared>;

@@ -73,12 +73,29 @@ inline PairsPtr root_l1(const RowsPtr& x, const RowsPtr& y, const Request& reque
   return per_bin_pairs(RootL1Term{}, x, y, request);
 }
 
+inline PairsPtr squared_hellinger_of_logits(const RowsPtr& x, const RowsPtr& y,
+                                            const Request& request) {
+  const LogitTerm term = [](Doubles root, Doubles log_ratio) -> Doubles {
+    const Doubles difference = root * shortfall(log_ratio * 0.5);
+    return difference * difference;
+  };
+  return on_logits(squared_hellinger, term, Sensitivity::quadratic, x, y, request);
+}
+
+inline PairsPtr root_l1_of_logits(const RowsPtr& x, const RowsPtr& y, const Request& request) {
+  const LogitTerm term = [](Doubles root, Doubles log_ratio) -> Doubles {
+    return root * shortfall(log_ratio * 0.5);
+  };
+  return on_logits(root_l1, term, Sensitivity::roots, x, y, request);
+}
+
 }  // namespace detail
 
 /// The sum of (sqrt(p) - sqrt(q))^2, with no factor 1/2. Negative definite.
-using SquaredHellinger = detail::RowDivergence<detail::squared_hellinger>;
+using SquaredHellinger =
+    detail::RowDivergence<detail::squared_hellinger, detail::squared_hellinger_of_logits>;
 
 /// The sum of |sqrt(p) - sqrt(q)|. Negative definite.
-using RootL1 = detail::RowDivergence<detail::root_l1>;
+using RootL1 = detail::RowDivergence<detail::root_l1, detail::root_l1_of_logits>;
 
 }  // namespace genkern

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "genkern/histogram/additive.hpp"
+#include "genkern/histogram/aitchison.hpp"
 #include "genkern/histogram/chi_squared.hpp"
 #include "genkern/histogram/entropy.hpp"
 #include "genkern/histogram/fisher_rao.hpp"
@@ -15,6 +16,7 @@
 #include "genkern/histogram/jensen_tsallis.hpp"
 #include "genkern/histogram/kullback_leibler.hpp"
 #include "genkern/histogram/multinomial.hpp"
+#include "genkern/histogram/overlap.hpp"
 #include "genkern/histogram/per_bin.hpp"
 #include "genkern/histogram/probability_product.hpp"
 #include "genkern/histogram/total_variation.hpp"
@@ -28,14 +30,24 @@ inline std::vector<std::pair<const char*, RowEngine>> row_engines() {
       {"additive_chi_squared", additive_chi_squared},
       {"additive_jensen_shannon", additive_jensen_shannon},
       {"affinity_deficit", affinity_deficit},
+      {"bray_curtis", bray_curtis},
       {"chi_squared", chi_squared},
+      {"chi_squared_of_logits", chi_squared_of_logits},
       {"fisher_rao", fisher_rao},
+      {"fisher_rao_of_logits", fisher_rao_of_logits},
       {"intersection", intersection},
+      {"jaccard", jaccard},
       {"jensen_shannon", jensen_shannon},
+      {"jensen_shannon_of_logits", jensen_shannon_of_logits},
       {"midpoint_entropy", midpoint_entropy},
+      {"min_max", min_max},
+      {"min_max_distance", min_max_distance},
       {"root_l1", root_l1},
+      {"root_l1_of_logits", root_l1_of_logits},
       {"squared_hellinger", squared_hellinger},
+      {"squared_hellinger_of_logits", squared_hellinger_of_logits},
       {"total_variation", total_variation},
+      {"total_variation_of_logits", total_variation_of_logits},
   };
 }
 

@@ -2,6 +2,7 @@
 
 #include "genkern/engine/per_bin.hpp"
 #include "genkern/histogram/detail/row_divergence.hpp"
+#include "genkern/histogram/detail/spiral.hpp"
 #include "genkern/histogram/entropy.hpp"
 
 namespace genkern {
@@ -15,11 +16,7 @@ struct JensenShannonTerm : DistanceTerm {
 
   template <class P>
   GENKERN_INLINE auto cross(const P& p, const P& q) const {
-    using V = typename P::value_type;
-    // The smallest normal number spares empty bins a 0/0; results that could feel it are not
-    // trusted.
-    const V sum = (p[0] + (Limits<V>::min)()) + q[0];
-    return sum * log2_quick(sum);
+    return xlog2x_of_sum(p[0], q[0]);
   }
 
   template <class V>
@@ -34,20 +31,24 @@ struct JensenShannonTerm : DistanceTerm {
     return p[0] * (abs(log2_normal(p[0])) + splat<V>(is_float32<V> ? 1 : 16)) * splat<V>(ln2 / 2);
   }
 
-  /// (p + q) / 4 times (1 + u) log(1 + u) + (1 - u) log(1 - u), with u = (p - q) / (p + q).
+  /// (p + q) / 4 times (1 + u) log(1 + u) + (1 - u) log(1 - u), with u = |p - q| / (p + q).
   template <class P>
   GENKERN_INLINE auto exact(const P& p, const P& q) const {
-    using V = typename P::value_type;
-    const V sum = p[0] + q[0];
-    const V u = (p[0] - q[0]) / sum;
+    const auto sum = p[0] + q[0];
+    // Rounded here, since after a branch a compiler may or may not fuse it with the running sum.
+    return multiply_add(sum, of_contrast(abs(p[0] - q[0]) / sum), typename P::value_type{});
+  }
+
+  template <class V>
+  static GENKERN_INLINE V of_contrast(V u) {
     const V u2 = maximum(u * u, V{});  // an empty bin's NaN becomes 0
     V value = u2 * series(u2);
     const auto distant = u2 > splat<V>(1.0 / 16);
     if (any(distant)) {
-      const V binary = (1 + u) * log2_normal(1 + u) + (1 - u) * log2_normal(1 - u);
+      const V binary = multiply_add(1 + u, log2_normal(1 + u), (1 - u) * log2_normal(1 - u));
       value = distant ? binary * splat<V>(ln2 / 4) : value;
     }
-    return sum * value;
+    return value;
   }
 
   /// That function over 4 u^2, fitted for u^2 <= 1/16.
@@ -78,7 +79,17 @@ struct SparseJensenShannonTerm : JensenShannonTerm {
 };
 
 inline PairsPtr jensen_shannon(const RowsPtr& x, const RowsPtr& y, const Request& request) {
-  return per_bin_pairs(JensenShannonTerm{}, SparseJensenShannonTerm{}, x, y, request);
+  return with_spiral(per_bin_pairs(JensenShannonTerm{}, SparseJensenShannonTerm{}, x, y, request),
+                     jensen_shannon_spiral, JensenShannonTerm::cycles, x, y, request);
+}
+
+inline PairsPtr jensen_shannon_of_logits(const RowsPtr& x, const RowsPtr& y,
+                                         const Request& request) {
+  const LogitTerm term = [](Doubles root, Doubles log_ratio) -> Doubles {
+    const Doubles gap = shortfall(log_ratio);
+    return root * root * (2 - gap) * JensenShannonTerm::of_contrast(gap / (2 - gap));
+  };
+  return on_logits(jensen_shannon, term, Sensitivity::quadratic, x, y, request);
 }
 
 /// h((p + q) / 2)
@@ -95,7 +106,8 @@ inline Guarantee midpoint_entropy_guarantee(bool unit_mass) {
 }  // namespace detail
 
 /// h((p + q) / 2) - (h(p) + h(q)) / 2, with h the entropy in nats. Negative definite.
-using JensenShannon = detail::RowDivergence<detail::jensen_shannon>;
+using JensenShannon =
+    detail::RowDivergence<detail::jensen_shannon, detail::jensen_shannon_of_logits>;
 
 /// exp(-t JS), or without `normalize` the semigroup kernel exp(-t h((p + q) / 2)) (Cuturi and Vert
 /// 2005). Infinitely divisible.

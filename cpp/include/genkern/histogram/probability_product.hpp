@@ -17,6 +17,7 @@ namespace detail {
 /// The inner product of p^rho, taking 0^0 as 0.
 struct PowerProductTerm : OverlapTerm {
   static constexpr double cycles = 0.13;
+  static constexpr bool is_product = true;
   double rho = 1;
 
   template <class V>

@@ -26,9 +26,18 @@ inline PairsPtr total_variation(const RowsPtr& x, const RowsPtr& y, const Reques
   return per_bin_pairs(TotalVariationTerm{}, x, y, request);
 }
 
+inline PairsPtr total_variation_of_logits(const RowsPtr& x, const RowsPtr& y,
+                                          const Request& request) {
+  const LogitTerm term = [](Doubles root, Doubles log_ratio) -> Doubles {
+    return root * root * shortfall(log_ratio);
+  };
+  return on_logits(total_variation, term, Sensitivity::linear, x, y, request);
+}
+
 }  // namespace detail
 
 /// The sum of |p - q|, with no factor 1/2. Negative definite.
-using TotalVariation = detail::RowDivergence<detail::total_variation>;
+using TotalVariation =
+    detail::RowDivergence<detail::total_variation, detail::total_variation_of_logits>;
 
 }  // namespace genkern

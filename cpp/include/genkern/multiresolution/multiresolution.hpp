@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "genkern/algebra/mean.hpp"
-#include "genkern/data/eigen.hpp"
+#include "genkern/data/derived_rows.hpp"
 #include "genkern/definiteness.hpp"
 #include "genkern/multiresolution/detail/nested_measures.hpp"
 
@@ -58,6 +58,8 @@ class Branching final : public Pairs {
   WideTiles wide(const Execution& execution) const override {
     std::vector<WideTiles> nodes;
     std::vector<WideTiles> slopes;
+    nodes.reserve(nodes_.size());
+    slopes.reserve(slopes_.size());
     for (const PairsPtr& node : nodes_) nodes.push_back(node->wide(execution));
     for (const PairsPtr& slope : slopes_) slopes.push_back(slope->wide(execution));
     return [this, nodes, slopes](Range rows, Range cols, Wide* out, Worker& worker) {
@@ -155,21 +157,6 @@ inline Guarantee branching_guarantee(Guarantee base) {
   return feeling_unused_bins({proved(base.positive(), Definiteness::positive), base.symmetric,
                               base.nonnegative,
                               base.diagonal == Diagonal::one ? Diagonal::one : Diagonal::unknown});
-}
-
-using SparseView = Eigen::Map<const Eigen::SparseMatrix<double, Eigen::RowMajor, Index>>;
-
-inline SparseView view_of(const Compressed& rows) {
-  return {rows.size(),         rows.cols,           count_of(rows.values),
-          rows.offsets.data(), rows.columns.data(), rows.values.data()};
-}
-
-/// Any kernel on rows between two derived matrices; one object if they are one object.
-template <class Kernel>
-PairsPtr pairs_between(const Kernel& kernel, const Compressed& x, const Compressed& y,
-                       const Request& request) {
-  const SparseView first = view_of(x);
-  return &x == &y ? kernel.pairs(first, first, request) : kernel.pairs(first, view_of(y), request);
 }
 
 }  // namespace detail

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "genkern/gram.hpp"
+#include "genkern/streaming/detail/pruned.hpp"
 
 namespace genkern {
 namespace detail {
@@ -25,6 +26,9 @@ class Nearest {
         bounds_(static_cast<std::size_t>(size)) {
     for (auto& bound : bounds_) bound.store(infinity, std::memory_order_relaxed);
   }
+
+  /// No larger value can be among the neighbours of sample i.
+  double bound(Index i) const { return bounds_.data()[i].load(std::memory_order_relaxed); }
 
   /// Offers each row its columns: those from the diagonal onwards if `upper`.
   void offer_to_rows(const Tile& tile, bool upper, bool skip_self) {
@@ -88,8 +92,6 @@ class Nearest {
     for (; k < count; ++k) visit(k, values[k]);
   }
 
-  double bound(Index i) const { return bounds_.data()[i].load(std::memory_order_relaxed); }
-
   void offer(Index i, double value, Index index) {
     const Candidate candidate{static_cast<T>(value), index};
     Candidate* const heap = heaps_.data() + i * count_;
@@ -137,11 +139,28 @@ void find_nearest(const Pairs& pairs, Traversal traversal, bool skip_self,
     fail("one set of samples has one set of neighbours");
   Nearest<T> rows(shape.rows, of_rows.count);
   Nearest<T> columns(both ? shape.cols : 0, of_columns.count);
-  for_each_tile<T>(pairs, traversal, execution, [&](const Tile& tile, Worker& worker) {
+  const auto offer = [&](const Tile& tile, Worker& worker) {
     rows.offer_to_rows(tile, traversal.symmetric, skip_self);
     if (traversal.symmetric) rows.offer_to_columns(tile, true, worker);
     if (both) columns.offer_to_columns(tile, false, worker);
-  });
+  };
+  // Among fewer samples the limits would never get tight.
+  const bool many = shape.cols >= 1000 + 50 * of_rows.count && shape.rows >= 50 * of_columns.count;
+  if (const BoundsPtr bounds = many ? pairs.bounds() : nullptr) {
+    check_traversal(shape, traversal);
+    const Execution unwatched;
+    Progress uncounted(unwatched, 0);
+    Seeker seeker{[&](Index i) { return rows.bound(i); },
+                  {},
+                  [&](Range some, Range others, Worker& worker) {
+                    visit_tile<T>(pairs, some, others, traversal, uncounted, worker, offer);
+                  }};
+    if (traversal.symmetric) seeker.column_limit = seeker.row_limit;
+    if (both) seeker.column_limit = [&](Index j) { return columns.bound(j); };
+    PrunedSearch(pairs, *bounds, seeker, traversal.symmetric).run(execution);
+  } else {
+    for_each_tile<T>(pairs, traversal, execution, offer);
+  }
   rows.write(of_rows.values, of_rows.indices, execution);
   columns.write(of_columns.values, of_columns.indices, execution);
 }
