@@ -8,6 +8,7 @@
 #include "genkern/detail/parallel.hpp"
 #include "genkern/sequence/detail/categorical_emissions.hpp"
 #include "genkern/sequence/detail/smoother.hpp"
+#include "genkern/sequence/detail/viterbi.hpp"
 
 namespace genkern {
 
@@ -60,11 +61,7 @@ class HiddenMarkovModel {
              impossible[i] = value == -detail::infinity;
              if (!impossible[i]) visit(batch, i, value, smoother, worker);
            });
-    const auto first = std::find(impossible.begin(), impossible.end(), 1);
-    if (first == impossible.end()) return;
-    detail::fail("sequence ", first - impossible.begin(), " of ", sequences.name(),
-                 " has probability zero under the model, so it has no posterior; drop it, or fit ",
-                 "the model with a pseudocount");
+    refuse_impossible(sequences, impossible, "posterior");
   }
 
   std::vector<double> log_likelihoods(const Sequences& sequences,
@@ -84,6 +81,25 @@ class HiddenMarkovModel {
       }
     });
     return values;
+  }
+
+  /// The most probable states (Viterbi 1967) of all the sequences, end to end, and for each
+  /// sequence the logarithm of its joint probability with them.
+  std::pair<std::vector<Index>, std::vector<double>> decode(const Sequences& sequences,
+                                                            const Execution& execution = {}) const {
+    emissions_->check(sequences);
+    const detail::Viterbi viterbi(chain_);
+    std::vector<Index> paths(sequences.total_length());
+    std::vector<double> values(sequences.size());
+    std::vector<char> impossible(sequences.size());
+    const Index work = sequences.total_length() * states() * states();
+    detail::for_each_sample(sequences.size(), work, execution, [&](Index i, Worker& worker) {
+      values[i] = viterbi.run(emissions_->emitted(sequences, i, worker),
+                              paths.data() + sequences.offset(i), worker);
+      impossible[i] = values[i] == -detail::infinity;
+    });
+    refuse_impossible(sequences, impossible, "path");
+    return {std::move(paths), std::move(values)};
   }
 
   /// Gradients of the log-likelihood: start logits, transition logits by row, then the emissions.
@@ -157,6 +173,15 @@ class HiddenMarkovModel {
     RowMatrix start, transition, emission;
     double log_likelihood;
   };
+
+  static void refuse_impossible(const Sequences& sequences, const std::vector<char>& impossible,
+                                const char* wanted) {
+    const auto first = std::find(impossible.begin(), impossible.end(), 1);
+    if (first == impossible.end()) return;
+    detail::fail("sequence ", first - impossible.begin(), " of ", sequences.name(),
+                 " has probability zero under the model, so it has no ", wanted,
+                 "; drop it, or fit the model with a pseudocount");
+  }
 
   Index batches(const Sequences& sequences) const {
     const Index worth =

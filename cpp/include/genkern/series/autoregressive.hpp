@@ -32,7 +32,7 @@ struct AutoregressiveKernel {
     using namespace detail;
     require_positive("t", t);
     require_nonnegative("alpha", alpha);
-    const auto [first, second] = frames_of_both(x, y);
+    const auto [first, second] = frames_of_both(x, y, Missing::padding);
     const Index d = shared_dimension(*first, *second);
     const auto [left, right] =
         for_both(first, second, [&](const SequencesPtr& series, const char* name) {

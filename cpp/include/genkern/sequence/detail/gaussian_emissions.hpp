@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "genkern/sequence/detail/partial_frame.hpp"
 #include "genkern/sequence/emissions.hpp"
 
 namespace genkern::detail {
@@ -52,6 +53,10 @@ class GaussianEmissions final : public Emissions {
     const auto table = std::make_shared<EmissionTable>(length, states());
     if (length > 0) write_logs(sequences, i, {0, length}, table->logs(0), worker);
     for (Index t = 0; t < length; ++t) {
+      if (sequences.has_gaps() && has_nan(sequences.frame(i, t), d_)) {
+        write_partial_logs({sequences.frame(i, t), d_}, table->logs(t));
+        worker.spend(16 * variances_.size());
+      }
       table->finish(t);
       if (!(table->offset(t) > -5e25)) {
         fail("frame ", t, " of sequence ", i, " of ", sequences.name(),
@@ -101,31 +106,17 @@ class GaussianEmissions final : public Emissions {
 
   void add_statistics(const Sequences& sequences, Index i, Range steps, const double* posteriors,
                       RowMatrix& statistics, Worker& worker) const override {
-    const double* const frames = sequences.frame(i, steps.begin);
-    for (Index s = 0; s < states(); ++s) {
-      const double* const mean = &means_(s, 0);
-      double* const first = &statistics(s, 1);
-      double* const second = first + d_;
-      Index done = 0;
-      for (; !full_ && done + 2 * strip_size <= d_; done += 2 * strip_size) {
-        add_diagonal_moments(frames + done, steps.size(), posteriors + s, mean + done, first + done,
-                             second + done);
-      }
-      double total = 0;
-      for (Index t = 0; t < steps.size(); ++t) total += posteriors[t * stride() + s];
-      statistics(s, 0) += total;
-      for (Index t = 0; done < d_ && t < steps.size(); ++t) {
-        const double weight = posteriors[t * stride() + s];
-        const double* const x = frames + t * d_;
-        for (Index a = done; weight != 0 && a < d_; ++a) {
-          const double weighted = weight * (x[a] - mean[a]);
-          first[a] += weighted;
-          if (!full_) second[a] += weighted * (x[a] - mean[a]);
-          for (Index b = 0; full_ && b < d_; ++b) second[a * d_ + b] += weighted * (x[b] - mean[b]);
-        }
-      }
-      worker.spend(steps.size() * variances_.cols());
+    const auto posterior = [&](Index t) { return posteriors + (t - steps.begin) * stride(); };
+    Index first = steps.begin;
+    for (Index t = first; sequences.has_gaps() && t < steps.end; ++t) {
+      if (!has_nan(sequences.frame(i, t), d_)) continue;
+      if (t > first)
+        add_whole_frames(sequences, i, {first, t}, posterior(first), statistics, worker);
+      add_partial_frame({sequences.frame(i, t), d_}, posterior(t), statistics);
+      worker.spend(16 * variances_.size());
+      first = t + 1;
     }
+    add_whole_frames(sequences, i, {first, steps.end}, posterior(first), statistics, worker);
   }
 
   /// The means of all states, then their standard deviations or their covariances' lower triangles.
@@ -178,6 +169,56 @@ class GaussianEmissions final : public Emissions {
  private:
   Index stride() const { return round_up(states(), strip_size); }
 
+  void write_partial_logs(PartialFrame frame, double* out) const {
+    for (Index s = 0; s < states(); ++s) {
+      out[s] =
+          frame.is_blank() ? 0 : frame.condition(&means_(s, 0), whiteners_[s], log_factors_[s]);
+      if (std::isnan(out[s])) out[s] = -infinity;
+    }
+  }
+
+  void add_partial_frame(PartialFrame frame, const double* weights, RowMatrix& statistics) const {
+    for (Index s = 0; !frame.is_blank() && s < states(); ++s) {
+      if (weights[s] == 0) continue;
+      frame.condition(&means_(s, 0), whiteners_[s], log_factors_[s]);
+      frame.add_moments(weights[s], whiteners_[s], &statistics(s, 1), &statistics(s, 1 + d_));
+      statistics(s, 0) += weights[s];
+    }
+  }
+
+  void add_whole_frames(const Sequences& sequences, Index i, Range steps, const double* posteriors,
+                        RowMatrix& statistics, Worker& worker) const {
+    const double* const frames = sequences.frame(i, steps.begin);
+    for (Index s = 0; s < states(); ++s) {
+      const double* const mean = &means_(s, 0);
+      double* const first = &statistics(s, 1);
+      double* const second = first + d_;
+      Index done = 0;
+      for (; !full_ && done + 4 * lanes<double> <= d_; done += 4 * lanes<double>) {
+        add_diagonal_moments<4>(frames + done, steps.size(), posteriors + s, mean + done,
+                                first + done, second + done);
+      }
+      for (; !full_ && done + lanes<double> <= d_; done += lanes<double>) {
+        add_diagonal_moments<1>(frames + done, steps.size(), posteriors + s, mean + done,
+                                first + done, second + done);
+      }
+      double total = 0;
+      for (Index t = 0; t < steps.size(); ++t) total += posteriors[t * stride() + s];
+      statistics(s, 0) += total;
+      for (Index t = 0; done < d_ && t < steps.size(); ++t) {
+        const double weight = posteriors[t * stride() + s];
+        const double* const x = frames + t * d_;
+        for (Index a = done; weight != 0 && a < d_; ++a) {
+          const double weighted = weight * (x[a] - mean[a]);
+          first[a] += weighted;
+          if (!full_) second[a] += weighted * (x[a] - mean[a]);
+          for (Index b = 0; full_ && b < d_; ++b) second[a * d_ + b] += weighted * (x[b] - mean[b]);
+        }
+      }
+      worker.spend(steps.size() * variances_.cols());
+    }
+  }
+
   void write_full_distances(const double* frame, double* out) const {
     for (Index s = 0; s < states(); ++s) {
       const auto residual = Eigen::Map<const Eigen::RowVectorXd>(frame, d_) - means_.row(s);
@@ -211,15 +252,16 @@ class GaussianEmissions final : public Emissions {
     }
   }
 
-  /// Two strips of dimensions over all the frames.
+  /// So many packs of dimensions over all the frames.
+  template <int Packs>
   void add_diagonal_moments(const double* frames, Index count, const double* weights,
                             const double* mean, double* first, double* second) const {
-    Doubles sums[4] = {};
-    Doubles squares[4] = {};
+    Doubles sums[Packs] = {};
+    Doubles squares[Packs] = {};
     const Index step = stride();
     for (Index t = 0; t < count; ++t) {
       GENKERN_UNROLL
-      for (int k = 0; k < 4; ++k) {
+      for (int k = 0; k < Packs; ++k) {
         const Doubles residual =
             load(frames + t * d_ + k * lanes<double>) - load(mean + k * lanes<double>);
         const Doubles weighted = weights[t * step] * residual;
@@ -228,7 +270,7 @@ class GaussianEmissions final : public Emissions {
       }
     }
     GENKERN_UNROLL
-    for (int k = 0; k < 4; ++k) {
+    for (int k = 0; k < Packs; ++k) {
       store(first + k * lanes<double>, load(first + k * lanes<double>) + sums[k]);
       store(second + k * lanes<double>, load(second + k * lanes<double>) + squares[k]);
     }

@@ -89,15 +89,18 @@ class BandedMatrix {
     const Index stride = values_.cols();
     for (Index j = 0; j < stride; j += strip_size) {
       const Range band = bands_[j / strip_size];
-      for (Index i = band.begin / 2 * 2; i < band.end; i += 2) {
-        Doubles sums[4] = {};
+      constexpr int height = strip_size < 4 ? 2 : 4;
+      for (Index i = band.begin / height * height; i < band.end; i += height) {
+        Doubles sums[2 * height] = {};
         for (Index t = 0; t < steps; ++t) {
           GENKERN_UNROLL
-          for (int k = 0; k < 4; ++k) {
+          for (int k = 0; k < 2 * height; ++k) {
             sums[k] += u[t * stride + i + k / 2] * load(v + t * stride + j + k % 2 * lanes<double>);
           }
         }
-        for (int k = 0; k < 4 && i + k / 2 < band.end; ++k) {
+        GENKERN_UNROLL
+        for (int k = 0; k < 2 * height; ++k) {
+          if (i + k / 2 >= band.end) continue;
           const Index at = (i + k / 2) * stride + j + k % 2 * lanes<double>;
           store(out + at, load(out + at) + sums[k] * load(values_.data() + at));
         }
