@@ -35,8 +35,27 @@ struct LabelKernel {
   /// If not empty, a point for each label, compared by exp(-distance^2 / (2 sigma^2)).
   std::vector<std::vector<double>> points = {};
   double sigma = 1;
+  /// If not empty, a label has several attributes, and the kernel is the product of one for each.
+  std::vector<LabelKernel> factors = {};
+  /// For each label, the labels that it has under the factors.
+  std::vector<std::vector<Index>> attributes = {};
 
   double operator()(Index a, Index b) const {
+    if (factors.empty()) return alone(a, b);
+    double product = 1;
+    for (std::size_t k = 0; k < factors.size() && product > 0; ++k)
+      product *= factors[k].alone(attributes[a][k], attributes[b][k]);
+    return product > 1e-260 ? product : 0;
+  }
+
+  /// Whether it can compare this label.
+  bool knows(Index label) const {
+    if (!factors.empty()) return label >= 0 && label < detail::count_of(attributes);
+    return label >= 0 && (points.empty() || label < detail::count_of(points));
+  }
+
+ private:
+  double alone(Index a, Index b) const {
     if (points.empty()) {
       return (std::max)(a, b) < detail::count_of(table) ? table[a][b] : static_cast<double>(a == b);
     }
@@ -53,6 +72,16 @@ namespace detail {
 
 inline void check_label_kernel(const LabelKernel& kernel, const char* name) {
   require_positive("sigma", kernel.sigma);
+  for (const LabelKernel& factor : kernel.factors) {
+    if (!factor.factors.empty()) fail("a factor of ", name, " has factors of its own");
+    check_label_kernel(factor, name);
+  }
+  for (const auto& parts : kernel.attributes) {
+    bool known = parts.size() == kernel.factors.size();
+    for (std::size_t k = 0; known && k < parts.size(); ++k)
+      known = kernel.factors[k].knows(parts[k]);
+    if (!known) fail(name, " has a label whose attributes its factors do not know");
+  }
   for (const auto& row : kernel.table) {
     if (row.size() != kernel.table.size()) fail(name, " must be a square table");
   }
@@ -143,7 +172,7 @@ struct Walk {
 inline void check_graph(const Graph& graph, Index index, const LabelKernel& on_nodes,
                         const LabelKernel& on_edges) {
   const auto check_label = [&](Index label, const LabelKernel& kernel) {
-    if (label < 0 || (!kernel.points.empty() && label >= count_of(kernel.points))) {
+    if (!kernel.knows(label)) {
       fail("graph ", index, " has the label ", label, ", which its label kernel does not know");
     }
   };

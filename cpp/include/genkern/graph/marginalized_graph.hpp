@@ -18,6 +18,13 @@ inline bool is_semidefinite(const std::vector<std::vector<double>>& table) {
   return n == 0 || shifted.llt().info() == Eigen::Success;
 }
 
+inline bool is_semidefinite(const LabelKernel& kernel) {
+  const auto& factors = kernel.factors;
+  return is_semidefinite(kernel.table) &&
+         std::all_of(factors.begin(), factors.end(),
+                     [](const LabelKernel& factor) { return is_semidefinite(factor.table); });
+}
+
 }  // namespace detail
 
 /// The expected product of label kernels along independent random walks on two graphs (Kashima,
@@ -32,11 +39,14 @@ struct MarginalizedGraphKernel {
   /// A bound on the relative error of every value.
   double tol = 1e-10;
   Index max_iter = 10000;
+  /// Sum over the walks' first nodes in place of averaging. Since a cosine would undo that,
+  /// `normalize` then gives k / (k(x, x) + k(y, y) - k).
+  bool keep_size = false;
 
   Guarantee guarantee() const {
     check();
     const bool positive =
-        detail::is_semidefinite(node_kernel.table) && detail::is_semidefinite(edge_kernel.table);
+        detail::is_semidefinite(node_kernel) && detail::is_semidefinite(edge_kernel);
     return {detail::proved(positive, Definiteness::positive), true, true};
   }
 
@@ -59,7 +69,10 @@ struct MarginalizedGraphKernel {
     const auto second =
         left == right ? first
                       : values_of(raw(right, right, matched, "graphs ", " and ", " of Y"), request);
-    return normalized_of(values, first, second, request);
+    if (!keep_size) return normalized_of(values, first, second, request);
+    return combine(values, outer_sum(first, second, request), [](Doubles value, Doubles own) {
+      return own > value ? value / (own - value) : Doubles{};
+    });
   }
 
  private:
@@ -89,14 +102,14 @@ struct MarginalizedGraphKernel {
     };
     const auto one = [=, self = *this](Index i, Index j, Worker& worker) {
       detail::ProductGraph product((*x)[i], (*y)[j], self.node_kernel, self.edge_kernel, worker);
-      // A normalised value has three errors, of which two count by half.
-      const auto value = product.solve(self.tol / 2, self.max_iter);
+      // A cosine has three errors, of which two count by half; the other form up to doubles them.
+      const auto value = product.solve(self.tol / (self.keep_size ? 4 : 2), self.max_iter);
       if (!value) {
         detail::fail("the walks on ", before, i, between, j, after,
                      " did not converge to tol=", self.tol, " in max_iter=", self.max_iter,
                      " iterations; raise max_iter, tol or stop_probability");
       }
-      return *value;
+      return *value * static_cast<double>(self.keep_size ? (*x)[i].size() * (*y)[j].size() : 1);
     };
     return pair_function(detail::count_of(*x), detail::count_of(*y), 20 * extent(*x) * extent(*y),
                          request, one);
