@@ -11,7 +11,9 @@ function(genkern_add_core name)
   target_link_libraries(${name} PRIVATE genkern::genkern)
   target_compile_definitions(${name} PRIVATE GENKERN_MODULE=${name} EIGEN_DONT_PARALLELIZE
                                              EIGEN_MPL2_ONLY)
-  target_precompile_headers(${name} PRIVATE binding.hpp)
+  if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(${name} PRIVATE binding.hpp)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
     # These let square roots and selections vectorise. Neither changes a value.
     target_compile_options(${name} PRIVATE -fno-math-errno -fno-trapping-math ${ARGN})
@@ -20,16 +22,24 @@ function(genkern_add_core name)
   install(TARGETS ${name} DESTINATION genkern)
 endfunction()
 
+set(GENKERN_LEVELS "v3;v4" CACHE STRING "The x86-64 levels that get a module beside the baseline")
 set(GENKERN_BASELINE_FLAGS "" CACHE STRING "More compiler options for the baseline module")
+pybind11_add_module(_cpu MODULE NO_EXTRAS cpu/cpu.cpp)
 genkern_add_core(_core_baseline ${GENKERN_BASELINE_FLAGS})
 
-check_cxx_compiler_flag(-march=x86-64-v3 GENKERN_HAS_X86_64_V3)
-if(GENKERN_HAS_X86_64_V3)
-  genkern_add_core(_core_x86_64_v3 -march=x86-64-v3)
+foreach(level IN LISTS GENKERN_LEVELS)
+  check_cxx_compiler_flag(-march=x86-64-${level} GENKERN_COMPILES_${level})
+  if(GENKERN_COMPILES_${level})
+    genkern_add_core(_core_x86_64_${level} -march=x86-64-${level})
+    target_compile_definitions(_cpu PRIVATE GENKERN_HAS_${level})
+  endif()
+endforeach()
+
+# GCC 12 warns of its own AVX-512 intrinsics, which Eigen uses (its bug 105593).
+if(TARGET _core_x86_64_v4 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(_core_x86_64_v4 PRIVATE -Wno-maybe-uninitialized -Wno-uninitialized)
 endif()
 
-pybind11_add_module(_cpu MODULE NO_EXTRAS cpu/cpu.cpp)
-target_compile_definitions(_cpu PRIVATE GENKERN_HAS_X86_64_V3=$<BOOL:${GENKERN_HAS_X86_64_V3}>)
 genkern_warnings(_cpu)
 install(TARGETS _cpu DESTINATION genkern)
 

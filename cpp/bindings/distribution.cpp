@@ -5,6 +5,7 @@
 #include "genkern/distribution/detail/conjugate.hpp"
 #include "genkern/distribution/detail/latent_product.hpp"
 #include "genkern/distribution/generalized_variance.hpp"
+#include "genkern/distribution/mean_embedding.hpp"
 
 namespace genkern::binding {
 namespace {
@@ -53,6 +54,11 @@ const Bindings distribution_bindings([](py::module_& module) {
   define(module, "pooled_log_determinant", detail::pooled_log_determinant);
   define(module, "latent_models", detail::latent_models);
   define(module, "log_latent_product", detail::log_latent_product);
+  define_class<Handle<detail::SetShares>>(module, "SetShares");
+  define(module, "set_shares", detail::set_shares);
+  define(module, "set_means", detail::set_means);
+  define(module, "set_distances", detail::set_distances);
+  define(module, "set_mean_guarantee", detail::set_mean_guarantee);
 });
 
 }  // namespace

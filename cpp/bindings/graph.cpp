@@ -1,7 +1,8 @@
 #include <tuple>
 
-#include "binding.hpp"
+#include "arrays.hpp"
 #include "genkern/graph/marginalized_graph.hpp"
+#include "genkern/graph/weisfeiler_lehman.hpp"
 
 namespace genkern::binding {
 namespace {
@@ -37,15 +38,47 @@ Graphs make_graphs(const Array<Index>& nodes, const std::vector<Index>& node_off
   return graphs;
 }
 
-using Labels = std::tuple<Table, Table, double>;
+using Factor = std::tuple<Table, Table, double>;
+using Labels = std::pair<std::vector<Factor>, std::vector<std::vector<Index>>>;
+
+/// One factor without attributes is the whole kernel.
+LabelKernel label_kernel(const Labels& labels) {
+  LabelKernel kernel;
+  for (const auto& [table, points, sigma] : labels.first)
+    kernel.factors.push_back({table, points, sigma});
+  if (kernel.factors.size() == 1 && labels.second.empty()) return kernel.factors[0];
+  kernel.attributes = labels.second;
+  return kernel;
+}
 
 MarginalizedGraphKernel make_graph_kernel(double stop, const Labels& nodes, const Labels& edges,
                                           Index morgan_steps, bool normalize, double tol,
-                                          Index max_iter) {
-  const auto kernel = [](const Labels& labels) {
-    return LabelKernel{std::get<0>(labels), std::get<1>(labels), std::get<2>(labels)};
+                                          Index max_iter, bool keep_size) {
+  return {
+      stop,     label_kernel(nodes), label_kernel(edges), morgan_steps, normalize, tol, max_iter,
+      keep_size};
+}
+
+py::tuple subtree_counts(const Graphs& graphs, Index n_iter, const Request& request) {
+  return exported(
+      without_gil([&] { return detail::subtree_counts(graphs.all, n_iter, request.execution); }));
+}
+
+/// A row for each round, and a column for each node of each graph.
+Array<Index> subtree_labels(const Graphs& graphs, Index n_iter, const Request& request) {
+  detail::check_rounds(n_iter);
+  std::vector<Index> starts{0};
+  for (const Graph& graph : graphs.all)
+    starts.push_back(starts.back() + detail::count_of(graph.nodes));
+  Array<Index> result({n_iter + 1, starts.back()});
+  Index* const out = result.mutable_data();
+  const auto write = [&](Index i, const std::vector<Index>& labels) {
+    const Index size = starts[i + 1] - starts[i];
+    for (Index round = 0; round <= n_iter; ++round)
+      std::copy_n(labels.data() + round * size, size, out + round * starts.back() + starts[i]);
   };
-  return {stop, kernel(nodes), kernel(edges), morgan_steps, normalize, tol, max_iter};
+  without_gil([&] { detail::relabel_each(graphs.all, n_iter, request.execution, write); });
+  return result;
 }
 
 }  // namespace
@@ -53,6 +86,8 @@ MarginalizedGraphKernel make_graph_kernel(double stop, const Labels& nodes, cons
 const Bindings graph_bindings([](py::module_& module) {
   const py::call_guard<NoGil> no_gil;
   define_class<Graphs>(module, "Graphs").def(py::init(&make_graphs));
+  module.def("subtree_counts", subtree_counts);
+  module.def("subtree_labels", subtree_labels);
   define_class<MarginalizedGraphKernel>(module, "GraphKernel")
       .def(py::init(&make_graph_kernel))
       .def("guarantee", [](const MarginalizedGraphKernel& kernel) { return kernel.guarantee(); })

@@ -12,6 +12,7 @@ const Bindings histogram_bindings([](py::module_& module) {
   define(module, "midpoint_entropy_guarantee", detail::midpoint_entropy_guarantee);
   define(module, "jensen_tsallis_guarantee", detail::jensen_tsallis_guarantee);
   define(module, "heat_guarantee", detail::closure::heat);
+  define(module, "aitchison", detail::aitchison);
   define(module, "power_product", detail::power_product);
   define(module, "log_affinity", detail::log_affinity);
   define(module, "check_series", detail::check_series);

@@ -69,7 +69,8 @@ const Bindings rows_bindings([](py::module_& module) {
   py::enum_<Domain>(module, "Domain", py::module_local())
       .value("vector", Domain::vector)
       .value("measure", Domain::measure)
-      .value("histogram", Domain::histogram);
+      .value("histogram", Domain::histogram)
+      .value("logits", Domain::logits);
   define_class<Matrix>(module, "Matrix").def_static("dense", &dense).def_static("sparse", &sparse);
   define_class<Handle<Rows>>(module, "Rows")
       .def_property_readonly("masses", [](const Handle<Rows>& rows) { return rows->masses(); })

@@ -7,6 +7,8 @@
 #include "genkern/sequence/context_tree.hpp"
 #include "genkern/sequence/detail/marginalization_pairs.hpp"
 #include "genkern/sequence/gaussian_hmm.hpp"
+#include "genkern/sequence/kmer.hpp"
+#include "genkern/sequence/local_alignment.hpp"
 #include "genkern/sequence/marginalized_count.hpp"
 #include "genkern/sequence/segmentation.hpp"
 
@@ -23,7 +25,7 @@ Handle<Sequences> symbols(const Array<Symbol>& values, const Array<Index>& offse
 }
 
 Handle<Sequences> frames(const std::vector<Array<double>>& samples, Index dimension,
-                         const std::string& name) {
+                         const std::string& name, Missing missing) {
   if (dimension < 1) detail::fail(name, " has frames without columns");
   std::vector<Index> offsets{0};
   for (const auto& sample : samples) {
@@ -33,13 +35,32 @@ Handle<Sequences> frames(const std::vector<Array<double>>& samples, Index dimens
   }
   return SequencesPtr(std::make_shared<Sequences>(
       offsets, dimension, name,
-      [&](Index i, double* out) { std::copy_n(samples[i].data(), samples[i].size(), out); }));
+      [&](Index i, double* out) { std::copy_n(samples[i].data(), samples[i].size(), out); },
+      missing));
 }
 
 /// All the frames, without a copy.
 Eigen::Map<const RowMatrix> all_frames(const Handle<Sequences>& sequences) {
   return {sequences->frame(0, 0), sequences->dimension() ? sequences->total_length() : 0,
           sequences->dimension()};
+}
+
+Array<Index> offsets_of(const Handle<Sequences>& sequences) {
+  Array<Index> offsets(sequences->size() + 1);
+  for (Index i = 0; i <= sequences->size(); ++i) offsets.mutable_data()[i] = sequences->offset(i);
+  return offsets;
+}
+
+py::tuple decode(const Handle<HiddenMarkovModel>& model, const Handle<Sequences>& sequences,
+                 const Request& request) {
+  const auto found = without_gil([&] { return model->decode(*sequences, request.execution); });
+  return py::make_tuple(Array<Index>(detail::count_of(found.first), found.first.data()),
+                        found.second);
+}
+
+py::tuple kmer_features(const Handle<detail::Kmers>& kmers, const Request& request) {
+  return exported(without_gil(
+      [&] { return detail::kmer_features(*kmers->strings, kmers->shape, request.execution); }));
 }
 
 template <auto method>
@@ -79,7 +100,12 @@ std::vector<std::pair<Index, double>> segment(const SequencesPtr& sequence, Inde
 }  // namespace
 
 const Bindings sequence_bindings([](py::module_& module) {
+  py::enum_<Missing>(module, "Missing", py::module_local())
+      .value("error", Missing::error)
+      .value("padding", Missing::padding)
+      .value("skip", Missing::skip);
   define_class<Handle<Sequences>>(module, "Sequences")
+      .def_property_readonly("offsets", &offsets_of)
       .def_static("symbols", &symbols)
       .def_static("frames", &frames)
       .def_property_readonly("all_frames", &all_frames,
@@ -108,6 +134,17 @@ const Bindings sequence_bindings([](py::module_& module) {
   define(module, "log_features", detail::log_features);
   define(module, "log_inner_product", detail::log_inner_product);
   define(module, "segment", segment);
+  module.def("hmm_decode", decode);
+  define_class<Handle<detail::Kmers>>(module, "Kmers")
+      .def_property_readonly("nonzeros", [](const Handle<detail::Kmers>& k) { return k->nonzeros; })
+      .def_property_readonly("digit_bits",
+                             [](const Handle<detail::Kmers>& k) { return k->shape.digit_bits(); });
+  define(module, "kmers", detail::kmers);
+  define(module, "prefers_features", detail::prefers_features);
+  define(module, "kmer_products", detail::kmer_products);
+  module.def("kmer_features", kmer_features);
+  define(module, "log_local_alignment", detail::log_local_alignment);
+  define(module, "local_alignment_guarantee", detail::local_alignment_guarantee);
 });
 
 }  // namespace genkern::binding

@@ -1,6 +1,7 @@
 #include "arrays.hpp"
 #include "callback.hpp"
 #include "genkern/streaming/condensed.hpp"
+#include "genkern/streaming/detail/quadratic_forms.hpp"
 #include "genkern/streaming/neighbors.hpp"
 #include "genkern/streaming/product.hpp"
 
@@ -78,6 +79,27 @@ Array<double> gram_product(const Handle<Pairs>& pairs, const Array<double>& vect
   return result;
 }
 
+py::tuple quadratic_forms(const Handle<Pairs>& pairs, double offset, const Array<double>& vectors,
+                          const std::vector<double>& class_weights, const Request& request) {
+  if (vectors.ndim() != 2) detail::fail("the vectors have the wrong shape");
+  const detail::FormsOfStrips strips(
+      *pairs, offset, {vectors.data(), vectors.shape(1), vectors.shape(0)}, class_weights);
+  const auto found = without_gil([&] { return strips.sum(request.execution); });
+  return py::make_tuple(Array<double>(vectors.shape(0), found.forms.data()), found.squares,
+                        found.largest);
+}
+
+std::vector<double> permuted_products(const Array<double>& a, const Array<double>& b,
+                                      const Array<Index>& orders, const Request& request) {
+  const Index size = orders.ndim() == 2 ? orders.shape(1) : -1;
+  if (size < 1 || a.size() / size != size || b.size() != a.size())
+    detail::fail("the matrices and the orders do not match");
+  const std::vector<Index> own = listed(orders);
+  const NoGil no_gil;
+  return detail::permuted_products(a.data(), b.data(), size, own, orders.shape(0),
+                                   request.execution);
+}
+
 void fill_condensed(const Handle<Pairs>& pairs, py::array out, bool allow_infinite,
                     const Request& request) {
   detail::check_traversal(pairs->shape(), {true, allow_infinite});
@@ -92,6 +114,9 @@ const Bindings streaming_bindings([](py::module_& module) {
   module.def("tiled", &tiled);
   module.def("nearest", &nearest);
   module.def("gram_product", &gram_product);
+  module.def("quadratic_forms", &quadratic_forms);
+  module.attr("form_padding") = detail::FormsOfStrips::padding;
+  module.def("permuted_products", &permuted_products);
   module.def("fill_condensed", &fill_condensed);
 });
 

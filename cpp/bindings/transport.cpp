@@ -1,6 +1,7 @@
-#include "binding.hpp"
+#include "arrays.hpp"
 #include "genkern/transport/north_west.hpp"
 #include "genkern/transport/plan_sums.hpp"
+#include "genkern/transport/unifrac.hpp"
 
 namespace genkern::binding {
 namespace {
@@ -18,6 +19,18 @@ Eigen::MatrixXd as_cost(const Array<double>& cost) {
 const Bindings transport_bindings([](py::module_& module) {
   const py::call_guard<NoGil> no_gil;
   define(module, "transport", detail::transport);
+  py::enum_<UniFracKind>(module, "UniFracKind", py::module_local())
+      .value("weighted", UniFracKind::weighted)
+      .value("unweighted", UniFracKind::unweighted)
+      .value("normalized", UniFracKind::normalized)
+      .value("generalized", UniFracKind::generalized);
+  define_class<Handle<detail::Phylogeny>>(module, "Phylogeny");
+  module.def("phylogeny", [](const Array<Index>& parents, const Array<double>& lengths,
+                             Index columns) {
+    return Handle<detail::Phylogeny>(detail::phylogeny(listed(parents), listed(lengths), columns));
+  });
+  define(module, "unifrac", detail::unifrac);
+  define(module, "unifrac_guarantee", detail::unifrac_guarantee);
   module.def("check_masses",
              [](const RowsHandle& x, const RowsHandle& y) { detail::check_masses(x, y); });
   module.def("check_tree",

@@ -7,7 +7,8 @@ from genkern._core.driver import Pairs, Request
 
 _Array: TypeAlias = NDArray[Any]
 
-_Labels: TypeAlias = tuple[list[list[float]], list[list[float]], float]
+_Factor: TypeAlias = tuple[list[list[float]], list[list[float]], float]
+_Labels: TypeAlias = tuple[list[_Factor], list[Any]]
 
 class Graphs:
     def __init__(
@@ -31,7 +32,11 @@ class GraphKernel:
         normalize: bool,
         tol: float,
         max_iter: int,
+        keep_size: bool,
         /,
     ) -> None: ...
     def guarantee(self) -> Guarantee: ...
     def pairs(self, x: Graphs, y: Graphs, request: Request, /) -> Pairs: ...
+
+def subtree_counts(x: Graphs, n_iter: int, request: Request, /) -> tuple[Any, tuple[int, int]]: ...
+def subtree_labels(x: Graphs, n_iter: int, request: Request, /) -> _Array: ...

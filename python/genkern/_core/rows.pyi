@@ -13,6 +13,7 @@ class Domain(Enum):
     vector = 0
     measure = 1
     histogram = 2
+    logits = 3
 
 class Matrix:
     @staticmethod

@@ -1,12 +1,19 @@
+from enum import Enum
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genkern._core.algebra import Guarantee
 from genkern._core.driver import Pairs, Request
 
 _Array: TypeAlias = NDArray[Any]
 _Matrix: TypeAlias = NDArray[np.float64]
+
+class Missing(Enum):
+    error = 0
+    padding = 1
+    skip = 2
 
 class Sequences:
     @staticmethod
@@ -14,8 +21,15 @@ class Sequences:
         values: _Array, offsets: _Array, letters: int, ambiguous: list[list[int]], name: str, /
     ) -> Sequences: ...
     @staticmethod
-    def frames(samples: list[_Array], dimension: int, name: str, /) -> Sequences: ...
+    def frames(
+        samples: list[_Array], dimension: int, name: str, missing: Missing, /
+    ) -> Sequences: ...
     all_frames: _Matrix
+    offsets: NDArray[np.int64]
+
+class Kmers:
+    nonzeros: float
+    digit_bits: int
 
 class Hmm:
     parameter_count: int
@@ -62,3 +76,23 @@ def log_inner_product(x: LogFeatures, y: LogFeatures, request: Request, /) -> Pa
 def segment(
     x: Sequences, max_cuts: int, min_length: int, min_gain: float, request: Request, /
 ) -> list[tuple[int, float]]: ...
+def hmm_decode(model: Hmm, x: Sequences, request: Request, /) -> tuple[_Array, list[float]]: ...
+def kmers(
+    x: Sequences, length: int, mismatches: int, gaps: int, both_strands: bool, /
+) -> Kmers: ...
+def prefers_features(x: Kmers, y: Kmers, request: Request, /) -> bool: ...
+def kmer_products(x: Kmers, y: Kmers, request: Request, by_features: bool, /) -> Pairs: ...
+def kmer_features(x: Kmers, request: Request, /) -> tuple[Any, tuple[int, int]]: ...
+def log_local_alignment(
+    x: Sequences,
+    y: Sequences,
+    request: Request,
+    scores: _Array,
+    gap_open: float,
+    gap_extend: float,
+    beta: float,
+    /,
+) -> Pairs: ...
+def local_alignment_guarantee(
+    scores: _Array, ambiguous: list[list[int]], beta: float, is_sum: bool, /
+) -> Guarantee: ...

@@ -34,3 +34,17 @@ def gram_product(
 def fill_condensed(
     pairs: Pairs, out: NDArray[Any], allow_infinite: bool, request: Request, /
 ) -> None: ...
+
+form_padding: int
+
+def quadratic_forms(
+    pairs: Pairs,
+    offset: float,
+    vectors: NDArray[Any],
+    class_weights: list[float],
+    request: Request,
+    /,
+) -> tuple[NDArray[np.float64], float, float]: ...
+def permuted_products(
+    a: NDArray[Any], b: NDArray[Any], orders: NDArray[Any], request: Request, /
+) -> list[float]: ...

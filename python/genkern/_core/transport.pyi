@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from enum import Enum
 from typing import Any, TypeAlias
 
 from numpy.typing import NDArray
@@ -42,3 +43,17 @@ def log_north_west(
     normalize: bool,
     /,
 ) -> Pairs: ...
+
+class UniFracKind(Enum):
+    weighted = 0
+    unweighted = 1
+    normalized = 2
+    generalized = 3
+
+class Phylogeny: ...
+
+def phylogeny(parents: NDArray[Any], lengths: NDArray[Any], columns: int, /) -> Phylogeny: ...
+def unifrac(
+    x: Rows, y: Rows, request: Request, tree: Phylogeny, kind: UniFracKind, alpha: float, /
+) -> Pairs: ...
+def unifrac_guarantee(kind: UniFracKind, alpha: float, /) -> Guarantee: ...

@@ -30,6 +30,15 @@ def config_context(*, n_threads: int | None = None, progress: bool | None = None
     progress : bool, optional
         Whether to show a tqdm bar for each matrix.
 
+    Returns
+    -------
+    context : context manager
+        The settings are restored at its end.
+
+    See Also
+    --------
+    show_config : Prints what is installed and in use.
+
     Examples
     --------
     >>> import genkern as gk
@@ -80,6 +89,22 @@ def build_information() -> dict[str, str]:
 
 
 def show_config() -> None:
-    """Print the version, the instruction set, the threads, and the Eigen and compiler versions."""
+    """Print the version, the instruction set, the threads, and the Eigen and compiler versions.
+
+    Returns
+    -------
+    None
+        The text goes to the standard output.
+
+    See Also
+    --------
+    config_context : Sets the threads and the progress bars.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.show_config()  # doctest: +ELLIPSIS
+    genkern:...
+    """
     for name, value in build_information().items():
         print(f"{name + ':':<17}{value}")

@@ -29,7 +29,9 @@ def _draw(action: Callable[[], Any]) -> Any:
 
 
 @contextmanager
-def progress_bar(total: int, unit: str = "pairs") -> Iterator[Callable[[int, int], None] | None]:
+def progress_bar(
+    total: int | None, unit: str = "pairs"
+) -> Iterator[Callable[[int, int], None] | None]:
     """A function that takes the work done so far and the total, if progress is to be shown."""
     if not config.shows_progress():
         yield None
