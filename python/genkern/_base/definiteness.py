@@ -9,7 +9,18 @@ Diagonal = core.Diagonal
 
 
 class Definiteness(Enum):
-    """The strongest property that holds for every set of valid samples."""
+    """The strongest property that holds for every set of valid samples.
+
+    See Also
+    --------
+    check_definiteness : Tests a claim of definiteness on samples.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.JensenShannonKernel().definiteness is gk.Definiteness.INFINITELY_DIVISIBLE
+    True
+    """
 
     INFINITELY_DIVISIBLE = "infinitely_divisible"
     """Every positive power, taken entry by entry, is positive semidefinite."""

@@ -12,6 +12,19 @@ class Divergence(Pairwise):
     """A function that is small for similar samples.
 
     Divergences combine with ``+``, scaling and ``**``; ``-psi`` is a kernel.
+
+    See Also
+    --------
+    genkern.Kernel : A function that is large for similar samples.
+    genkern.Exponential : The usual kernel from a divergence.
+    genkern.divergence.CustomDivergence : The base class for a divergence of your own.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> gk.Exponential(psi**0.5)([[1]], [[1], [3]]).round(3)
+    array([[1.   , 0.135]])
     """
 
     def __call__(self, X: Any, Y: Any = None, *, out: Any = None) -> FloatArray:

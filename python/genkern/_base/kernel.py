@@ -11,6 +11,7 @@ from sklearn.gaussian_process import kernels as gp
 
 from genkern._base import results
 from genkern._base.call import Call
+from genkern._base.degenerate import warn_if_degenerate
 from genkern._base.pairwise import Pairwise, evaluate, one_pair, self_values, users_call
 from genkern._base.stores import MemoryStore
 from genkern._base.traits import Traits
@@ -37,6 +38,19 @@ class Kernel(Pairwise, gp.Kernel):
 
     Kernels combine with ``+``, ``*`` and ``**``. For a kernel of your own, derive from
     `CustomKernel`, or wrap a function in `FunctionKernel`.
+
+    See Also
+    --------
+    divergence.Divergence : A function that is small for similar samples.
+    CustomKernel : The base class for a kernel of your own.
+    FunctionKernel : A function of your own as a kernel.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> (2 * k + k**2)([[1]], [[1], [3]])
+    array([[ 3., 15.]])
     """
 
     @overload
@@ -60,7 +74,9 @@ class Kernel(Pairwise, gp.Kernel):
         one_pair(self, X, Y)  # refuses, since no kernel is a metric
         call = users_call(self, X, Y)
         if not eval_gradient:
-            return evaluate(self, call, out)
+            matrix = evaluate(self, call, out)
+            warn_if_degenerate(self, call, matrix)
+            return matrix
         # Every derivative needs the base quantities again.
         call = replace(call, store=MemoryStore(2**30, one_call=True))
         matrix = evaluate(self, call, out)

@@ -27,6 +27,8 @@ class Prepared(NamedTuple):
 class OnPrepared(Pairwise):
     _after_base: ClassVar[tuple[str, ...]] = ()
     """The parameters on which the base quantity does not depend."""
+    _on_sequences: ClassVar[bool] = False
+    """Whether a row of a table is a sequence, so that two tables may differ in width."""
 
     def _traits(self) -> Traits:
         return OBJECTS.around(super()._traits())
@@ -45,7 +47,7 @@ class OnPrepared(Pairwise):
 def base_quantity(function: OnPrepared, call: Call) -> Callable[[Call], Values]:
     """For `call`, and for the calls between its arguments and themselves."""
     if not function._traits().rows:
-        require_one_order(call.x, call.y, "this kernel")
+        require_one_order(call.x, call.y, "this kernel", in_sequence=function._on_sequences)
     identity = identify(function._replace(**dict.fromkeys(function._after_base)))
     context, symmetric = function._context(call), function._guarantee().symmetric
 

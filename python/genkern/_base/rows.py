@@ -10,6 +10,7 @@ from genkern._base.caching import remembered
 from genkern._base.call import Call
 from genkern._base.values import Values
 from genkern._input.identity import Identity, identify
+from genkern._input.logits import warn_of_probabilities
 from genkern._input.samples import Samples
 from genkern._input.tables import Table, warn_of_column
 from genkern._runtime.native import core
@@ -18,7 +19,22 @@ Engine = Callable[..., core.Pairs]
 
 
 class EmptyRowWarning(UserWarning):
-    """Some rows sum to zero, and are read as a point mass on one extra bin."""
+    """Some rows sum to zero, and are read as a point mass on one extra bin.
+
+    See Also
+    --------
+    divergence.JensenShannon : Symmetric, finite and negative definite.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("ignore", gk.EmptyRowWarning)
+    ...     D = gk.divergence.TotalVariation()([[0, 0]], [[0, 0], [1, 2]])
+    >>> D
+    array([[0., 2.]])
+    """
 
 
 class ImplicitRows(Samples):
@@ -55,8 +71,10 @@ def checked_rows(
     def read(table: Table, kept: bool = False) -> core.Rows:
         reader = core.keep_rows if kept else core.read_rows
         rows = reader(table.native(), domain, smoothing, table.name, native)
-        if table.values.shape[1] == 1 and domain == core.Domain.histogram:
+        if table.values.shape[1] == 1 and domain in (core.Domain.histogram, core.Domain.logits):
             warn_of_column(table)
+        if domain == core.Domain.logits:
+            warn_of_probabilities(table)
         return rows
 
     def read_side(samples: Samples, table: Table) -> core.Rows:

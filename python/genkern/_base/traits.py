@@ -1,6 +1,6 @@
 """What a kernel or a divergence declares of itself, so that generic code need not guess."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from genkern._base.pairwise import Pairwise
@@ -27,6 +27,8 @@ class Traits(NamedTuple):
     """Unless a value can be negative, `_log_pairs` avoids an underflow or overflow of `_pairs`."""
     whole_matrix: bool = False
     """`_pairs` computes every entry at once, in Python, so a large job must ask tile by tile."""
+    logits: bool = False
+    """The rows are logits: they may hold minus infinity, and half precision means float32."""
 
     def __and__(self, other: "Traits") -> "Traits":
         return Traits(
@@ -39,6 +41,7 @@ class Traits(NamedTuple):
             self.metric and other.metric,
             self.logs or other.logs,
             self.whole_matrix or other.whole_matrix,
+            self.logits and other.logits,
         )
 
     def mapped(self, *, logs: bool = False, metric: bool = False) -> "Traits":
@@ -52,6 +55,7 @@ class Traits(NamedTuple):
 
 VECTORS = Traits(rows=True, ignores_unused_bins=True)
 COUNTS = VECTORS._replace(signed=False)
+LOGITS = Traits(rows=True, logits=True)
 OBJECTS = Traits(refuses_rows=True)
 
 
@@ -63,11 +67,14 @@ class Tunable(NamedTuple):
     bounds: tuple[float, float] | str
     rate_exponent: int = 0
     """Not 0 for a bandwidth, which takes "median": the rate of decay is `rate_scale` times this
-    power of it, and at the median one over the median of `median_of`."""
+    power of it, and at the median one over the median of `median_of`. Without `median_of`, the
+    kernel merely gets sharper as it grows."""
     rate_scale: float = 1
     median_of: "Pairwise | None" = None
     has_gradient: bool = True
     prefix: str = ""
+    grid: tuple[Any, ...] = ()
+    """For what is no bandwidth: the values that a search tries, if it is left at its default."""
 
     @property
     def name(self) -> str:

@@ -1,5 +1,6 @@
 """Turns strings, token lists and integer arrays into the core's symbols."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -58,10 +59,24 @@ class Alphabet:
             codes |= {key.lower(): code for key, code in codes.items() if isinstance(key, str)}
         return cls(letters, codes, [*ambiguous, list(range(len(letters)))])
 
-    def read(self, samples: Samples, handle_unknown: str) -> Ragged:
+    @classmethod
+    def literal(cls, letters: Iterable[Hashable], others: Iterable[Hashable] | None) -> "Alphabet":
+        """Without aliases. With `others`, one more letter stands for those that are no letters."""
+        codes = {letter: code for code, letter in enumerate(letters)}
+        listed = tuple(codes) if others is None else (*codes, None)
+        codes = dict.fromkeys(others or (), len(codes)) | codes
+        return cls(listed, codes, [list(range(len(listed)))])
+
+    @property
+    def any_letter(self) -> int:
+        return len(self.letters) + len(self.ambiguous) - 1
+
+    def read(self, samples: Samples, handle_unknown: str, *, skip_missing: bool = False) -> Ragged:
         policy = checks.option("handle_unknown", handle_unknown, ("error", "ignore"))
+        symbols_of(samples, skip_missing=skip_missing)
         seen, where, offsets = _distinct(samples)
-        codes = np.array([self.codes.get(symbol, -1) for symbol in seen], np.int32)[where]
+        known = [self.any_letter if s is None else self.codes.get(s, -1) for s in seen]
+        codes = np.array(known, np.int32)[where]
         if policy == "error" and (codes < 0).any():
             first = int(np.argmax(codes < 0))
             sample = int(np.searchsorted(offsets, first, side="right")) - 1
@@ -71,7 +86,7 @@ class Alphabet:
                 f"{self.letters!r:.60}; add it, or pass "
                 "handle_unknown='ignore' to treat it as any letter"
             )
-        codes[codes < 0] = len(self.letters) + len(self.ambiguous) - 1
+        codes[codes < 0] = self.any_letter
         native = core.Sequences.symbols(
             codes, offsets, len(self.letters), self.ambiguous, samples.name
         )
@@ -86,8 +101,18 @@ class Alphabet:
         return "".join(tokens) if characters else tokens
 
 
-def learn_alphabet(samples: Samples) -> list[Hashable]:
+def symbols_of(samples: Samples, *, skip_missing: bool = False) -> list[Hashable]:
     seen = _distinct(samples)[0]
+    if None in seen and not skip_missing:
+        raise ValueError(
+            f"{samples.name} has None or NaN for a symbol; drop missing values, or give an HMM "
+            "missing='skip'"
+        )
+    return [symbol for symbol in seen if symbol is not None]
+
+
+def learn_alphabet(samples: Samples, *, skip_missing: bool = False) -> list[Hashable]:
+    seen = symbols_of(samples, skip_missing=skip_missing)
     if not seen:
         raise ValueError(f"{samples.name} has no symbols to learn an alphabet from; give one")
     return _in_order(seen)
@@ -162,10 +187,17 @@ def _distinct_tokens(items: list[Any], name: str) -> tuple[list[Any], NDArray[np
         raise TypeError(
             f"{name} has a symbol that is not hashable ({error}); flatten it"
         ) from error
-    for token in index:
-        if token is None or (isinstance(token, float) and not token.is_integer()):
-            raise ValueError(
-                f"{name} has the symbol {token}; drop missing values, and model real numbers "
-                "with GaussianHMM"
-            )
-    return [t.item() if isinstance(t, np.generic) else t for t in index], np.array(where, np.intp)
+    return [_symbol(token, name) for token in index], np.array(where, np.intp)
+
+
+def _symbol(token: Any, name: str) -> Hashable:
+    """None for every kind of missing value."""
+    symbol: Hashable = token.item() if isinstance(token, np.generic) else token
+    if type(symbol).__name__ == "NAType" or (isinstance(symbol, float) and math.isnan(symbol)):
+        return None
+    if isinstance(symbol, float) and not symbol.is_integer():
+        raise ValueError(
+            f"{name} has the symbol {symbol}; compare or model real numbers as series, with "
+            "GlobalAlignmentKernel or GaussianHMM"
+        )
+    return symbol

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from numbers import Integral
+from operator import eq
 from typing import Any
 
 from genkern._input.containers import (
@@ -83,7 +84,12 @@ def warn_if_numbered(columns: Names) -> None:
 
 
 def require_one_order(
-    x: Samples, y: Samples, reader: str, *parameters: Names, rows: bool = False
+    x: Samples,
+    y: Samples,
+    reader: str,
+    *parameters: Names,
+    rows: bool = False,
+    in_sequence: bool = False,
 ) -> None:
     """Where `reader` goes by position, aligning X with Y by name would favour one of them.
 
@@ -91,10 +97,13 @@ def require_one_order(
     known whether a Series is a row or a sequence, whose index would mean something else.
     """
     first, second = (side.table().columns if rows else side.columns for side in (x, y))
+    # In tables whose rows are sequences, one may merely go on for longer.
+    longer = in_sequence and x.is_table and y.is_table and all(map(eq, first or (), second or ()))
     if (
         first
         and second
         and first != second
+        and not longer
         and not (rows and x.table().is_window_beside(y.table()))
     ):
         matched_columns(first, second, f"{x.name} and {y.name}")

@@ -100,6 +100,11 @@ def is_indexed(data: Any) -> bool:
     return kind_of(data) in (Kind.FRAME, Kind.SERIES) and hasattr(type(data), "iloc")
 
 
+def partitioned_index(data: Any) -> Any:
+    """The index of a Dask frame or series, as a pandas series; empty for other partitions."""
+    return data.index.compute().to_series() if hasattr(type(data), "loc") else []
+
+
 def is_labelled_row(data: Any) -> bool:
     return kind_of(data) is Kind.SERIES and is_indexed(data)
 

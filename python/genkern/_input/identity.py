@@ -17,7 +17,7 @@ from scipy import sparse
 
 # Packages whose functions and classes are taken to be what their names say.
 _KNOWN = {"genkern", "numpy", "scipy", "sklearn", "pandas", "polars", "pyarrow", "networkx"}
-_KNOWN |= {"Bio", "skbio", "hmmlearn", *sys.stdlib_module_names}
+_KNOWN |= {"Bio", "skbio", "hmmlearn", "rdkit", *sys.stdlib_module_names}
 _FUNCTION_PARTS = "cache_key", "__code__", "__defaults__", "__kwdefaults__", "__wrapped__"
 _PLAIN = {str, bytes, int, float, bool, type(None), list, tuple, dict}
 

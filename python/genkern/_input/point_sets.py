@@ -23,8 +23,21 @@ class PointSet:
     Parameters
     ----------
     points : array of shape (n_points, d), or (n_points,) on the line
+        For `MeanEmbeddingKernel`, a list of any samples that its base takes.
     weights : array of shape (n_points,)
         Nonnegative. A weight of 2 counts like two copies of the point.
+
+    See Also
+    --------
+    MeanEmbeddingKernel : The mean of a kernel between two sets.
+    FitDistributions : Fits a model to each sample.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> mostly_one = gk.PointSet([[1.0], [5.0]], [3, 1])
+    >>> gk.MeanEmbeddingKernel(gk.LinearKernel())([mostly_one])
+    array([[4.]])
     """
 
     points: Any

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genkern._base.call import Call
-from genkern._input.containers import Kind, columns_of, is_frame, kind_of, shape_of
+from genkern._input.containers import Kind, columns_of, is_frame, is_indexed, kind_of, shape_of
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray, as_floats
 from genkern._runtime.callers import warn
@@ -51,12 +51,17 @@ def execution() -> core.Request:
     return Call.of(None).native()
 
 
-def read_frames(samples: Samples, dimension: int | None = None) -> Ragged:
+def read_frames(
+    samples: Samples, dimension: int | None = None, missing: core.Missing = core.Missing.error
+) -> Ragged:
     """Each sample is an array with a row for each frame or point; one dimension is one column."""
-    return samples.derived(("frames", dimension), lambda: _read_frames(samples, dimension))
+    key = "frames", dimension, missing
+    return samples.derived(key, lambda: _read_frames(samples, dimension, missing))
 
 
-def read_series(samples: Samples, dimension: int | None = None) -> Ragged:
+def read_series(
+    samples: Samples, dimension: int | None = None, missing: core.Missing = core.Missing.padding
+) -> Ragged:
     """`read_frames` for recordings, which other libraries lay out in other ways."""
     shape, name = samples.shape, samples.name
     if len(shape) == 3 and shape[2] >= 5 * shape[1]:
@@ -65,7 +70,33 @@ def read_series(samples: Samples, dimension: int | None = None) -> Ragged:
             f"{shape[2]} channels; pass np.swapaxes({name}, 1, 2) if time is its last axis, as in "
             f"aeon, or list({name}) if it is meant so"
         )
-    return read_frames(samples, dimension)
+    return read_frames(samples, dimension, missing)
+
+
+def warn_of_layout(samples: Samples, series: Ragged) -> None:
+    """Of series so short that they are more likely the frames or channels of longer ones, and
+    of rows that are out of order."""
+    shape, name, channels = samples.shape, samples.name, series.values.shape[1]
+    timed = (x.index for x in (samples.items() if len(shape) == 1 else ()) if is_indexed(x))
+    if any(index.dtype.kind in "mM" and not index.is_monotonic_increasing for index in timed):
+        warn(f"a series of {name} is not in the order of its time index; call sort_index() on it")
+    if len(shape) == 1 and channels >= 20 * series.lengths.max(initial=0) > 0:
+        warn(
+            f"the series of {name} are read as {series.lengths.max()} steps of {channels} "
+            f"channels; pass [x.T for x in {name}] if time is their last axis, as in aeon"
+        )
+    elif len(shape) == 2 and shape[1] <= 12 and shape[0] >= max(20, 5 * shape[1]):
+        warn(
+            f"{name} has shape {shape}, which is read as {shape[0]} series of {shape[1]} steps; "
+            f"write [{name}] for one recording with a row for each step, or "
+            f"list(np.asarray({name})) if each row is one series"
+        )
+
+
+def shared_channels(x: Samples, y: Samples) -> int:
+    """Those of the first frame of Y, or else of X."""
+    found = (read_frames(samples, None, core.Missing.padding).values for samples in (y, x))
+    return next((frames.shape[1] for frames in found if len(frames)), 1)
 
 
 @contextmanager
@@ -111,7 +142,7 @@ def _shape_as_table(samples: Samples) -> tuple[int, ...]:
     return samples.shape
 
 
-def _read_frames(samples: Samples, dimension: int | None) -> Ragged:
+def _read_frames(samples: Samples, dimension: int | None, missing: core.Missing) -> Ragged:
     items = samples.arrays()
     arrays = [_frames(item, f"sample {i} of {samples.name}") for i, item in enumerate(items)]
     filled = [(i, array) for i, array in enumerate(arrays) if len(array)]
@@ -121,6 +152,8 @@ def _read_frames(samples: Samples, dimension: int | None) -> Ragged:
             hint = (
                 f"; write [{samples.name}] for one sample" if len(shape_of(items[i])) == 1 else ""
             )
+            if len({len(one) for _, one in filled}) == 1 < len(filled) and not hint:
+                hint = f"; pass [x.T for x in {samples.name}] if time is their last axis"
             raise ValueError(
                 f"sample {i} of {samples.name} has dimension {array.shape[1]}, where {width} is "
                 f"expected; give every sample a row for each point and the same columns{hint}"
@@ -131,11 +164,10 @@ def _read_frames(samples: Samples, dimension: int | None) -> Ragged:
             f"the samples of {samples.name} differ in the names or order of their columns; "
             "select the same columns from each, in the same order"
         )
-    offsets = offsets_of([len(array) for array in arrays])
     blocks = [array if len(array) else np.empty((0, width)) for array in arrays]
-    native = core.Sequences.frames(blocks, width, samples.name)
+    native = core.Sequences.frames(blocks, width, samples.name, missing)
     float32 = all(array.dtype == np.float32 for _, array in filled) and bool(filled)
-    return Ragged(native, native.all_frames, offsets, float32)
+    return Ragged(native, native.all_frames, native.offsets, float32)
 
 
 def _frames(item: Any, name: str) -> FloatArray:

@@ -152,6 +152,16 @@ class Samples:
         counted = type(data.index).__name__ == "RangeIndex"  # more likely a column of a frame
         return self if counted else Samples([data], self.name)
 
+    def as_logits(self) -> "Samples":
+        """Rows in which half precision is float32."""
+
+        def read() -> "Samples":
+            return Samples(as_table(self.data, self.name, halves=True), self.name)
+
+        rows = self.derived("logits", read)
+        rows.name = self.name
+        return rows
+
     def widened(self) -> "Samples":
         """Arrays of float32 as float64."""
         if kind_of(self.data) is not Kind.ARRAY or not self.float32:

@@ -112,7 +112,8 @@ def warn_of_column(table: Table) -> None:
         )
 
 
-def as_table(data: Any, name: str) -> Table:
+def as_table(data: Any, name: str, *, halves: bool = False) -> Table:
+    """With `halves`, dense half precision becomes float32 rather than float64."""
     if isinstance(data, Table):
         return data
     data, columns = normalized(data), None
@@ -120,7 +121,7 @@ def as_table(data: Any, name: str) -> Table:
         data, columns = _rows_and_labels(data)
     if kind_of(data) is Kind.SPARSE:
         return Table(_clean_sparse(data, name), name, columns)
-    values = as_floats(data, name)
+    values = as_floats(data, name, halves=halves)
     if values.shape == (0,):
         values = values.reshape(0, 0)
     if values.ndim != 2:
@@ -161,7 +162,7 @@ def cells_of(data: Any) -> Sequence[Any]:
     return []
 
 
-def as_floats(data: Any, name: str) -> FloatArray:
+def as_floats(data: Any, name: str, *, halves: bool = False) -> FloatArray:
     """A dense, C-ordered array of any shape: float32 if it was, else float64."""
     kind = kind_of(data)
     if kind is Kind.TEXT:
@@ -175,7 +176,7 @@ def as_floats(data: Any, name: str) -> FloatArray:
         _require_numbers(values, name)
     else:
         _require_real(values.dtype, name)
-    dtype = _float_type(values.dtype)
+    dtype = np.float32 if halves and values.dtype.char == "e" else _float_type(values.dtype)
     if values.dtype != dtype or not values.flags.c_contiguous:
         n_bytes = values.size * np.dtype(dtype).itemsize
         require_memory(n_bytes, f"a copy of {name} as floats", "pass fewer samples at a time")

@@ -26,19 +26,24 @@ def per_sample(values: Any, size: int, name: str = "y") -> NDArray[Any]:
             f"{name} must have one entry for each of the {size} samples, "
             f"but has shape {array.shape}"
         )
+    if array.dtype.kind in "biuf" and np.isfinite(array).all():
+        return array
     # NumPy would turn a NaN in a list of strings into the label "nan".
     entries = (
         np.asarray(values if isinstance(values, list | tuple) else array, object).ravel().tolist()
     )
-    for index, entry in enumerate(entries):
-        if _is_missing(entry):
-            raise ValueError(f"{name} has {entry} for sample {index}; drop the sample or fill it")
+    if (i := first_missing(entries)) is not None:
+        raise ValueError(f"{name} has {entries[i]} for sample {i}; drop the sample or fill it")
     if array.dtype.kind == "O":
         texts = sum(isinstance(entry, str) for entry in entries)
         if 0 < texts < size:
             raise ValueError(f"{name} mixes strings with other values; convert it to one type")
         return np.array(entries) if not texts and all(map(np.isscalar, entries)) else array
     return array
+
+
+def first_missing(entries: list[Any]) -> int | None:
+    return next((index for index, entry in enumerate(entries) if _is_missing(entry)), None)
 
 
 def _is_missing(entry: Any) -> bool:

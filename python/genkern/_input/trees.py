@@ -24,7 +24,7 @@ class Tree:
     parents: NDArray[np.int64]
     """-1 for the root."""
     lengths: NDArray[np.float64]
-    """Of the edge above each node."""
+    """Of the edge above each node. Only UniFrac counts the root's."""
     names: list[Any] | None = None
     """Of the nodes that a column may name, and None for the others."""
     tips_only: bool = False
@@ -38,21 +38,36 @@ class Tree:
         return f"<tree of {len(self.parents):,} nodes>"
 
     def with_bins(
-        self, columns: Names, width: int
+        self, columns: Names, width: int, rows: Any = None
     ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-        """The parents and lengths, renumbered so that the columns are the first nodes."""
+        """The parents and lengths, renumbered so that the columns are the first nodes.
+
+        `rows` are the labels of the samples, if they have any.
+        """
         if self.doubt:
             warn(self.doubt)
         if self.names is None:
             self._check_first_nodes(columns, width)
             return self.parents, self.lengths
-        bins = self.nodes_of(columns if columns or not width else self._numbers(width))
+        try:
+            bins = self.nodes_of(columns if columns or not width else self._numbers(width))
+        except ValueError as error:
+            if columns and self.tips_only and rows is not None and self._has_all(rows):
+                raise ValueError(
+                    "the rows of the table name tips of tree, and its columns do not; transpose "
+                    "it, so that each sample is a row"
+                ) from error
+            raise
         rest = np.ones(len(self.parents), bool)
         rest[bins] = False
         order = np.concatenate([bins, np.flatnonzero(rest)])
         number = np.full(len(order) + 1, -1)  # the last entry serves the root's parent
         number[order] = np.arange(len(order))
         return number[self.parents[order]], self.lengths[order]
+
+    def _has_all(self, labels: Any) -> bool:
+        counting = list(labels) == list(range(len(labels)))
+        return not counting and set(map(str, labels)) <= set(map(str, self.names or ()))
 
     def nodes_of(self, columns: Names) -> NDArray[np.intp]:
         """The node that each column names. A number matches its digits as text, either way."""
@@ -65,13 +80,16 @@ class Tree:
                 if nodes[i] is None:
                     raise ValueError(self._no_node(column, spelt))
         if len(set(nodes)) != len(nodes):
-            raise ValueError("two columns name one node of tree; add them up")
+            twice = (columns or ())[nodes.index(Counter(nodes).most_common(1)[0][0])]
+            raise ValueError(f"two columns name one node of tree, {twice!r}; add them up")
         return np.array(nodes, np.intp)
 
     def _no_node(self, column: Any, names: dict[str, int]) -> str:
         remedy = "drop the column, or use a tree that has it"
         if str(column).replace("_", " ") in names:
             remedy = "read the tree with convert_underscores=False, so that its names keep them"
+        elif isinstance(column, Real) and (spelt := _spelt_otherwise(column, names)):
+            remedy = f"it has the text {spelt!r}, so read the names of the columns as text too"
         return (
             f"tree has no {'tip' if self.tips_only else 'node'} for the column {column!r}; {remedy}"
         )
@@ -80,7 +98,11 @@ class Tree:
         """What columns without names stand for."""
         stripped = may_be_stripped()
         if self.tips_only or not set(range(width)) <= set(self.names or ()):
-            remedy = STRIPPED if stripped else "pass a DataFrame whose columns name the nodes"
+            remedy = (
+                STRIPPED
+                if stripped
+                else "pass a DataFrame whose columns name the nodes, or give UniFrac taxa"
+            )
             raise ValueError(f"the samples have no column names to match with tree; {remedy}")
         if stripped:
             warn(
@@ -102,6 +124,11 @@ class Tree:
                 "nodes, whatever their labels and although some tips may have been filtered out; "
                 "give a column for every tip, in the order of the nodes, or a tree with names"
             )
+
+
+def _spelt_otherwise(number: Any, names: dict[str, int]) -> str | None:
+    """A name such as "007", which a reader of tables turns into the number 7."""
+    return next((name for name in names if name.isdecimal() and int(name) == number), None)
 
 
 def is_named_tree(tree: Any) -> bool:
@@ -158,7 +185,9 @@ def _from_phylogeny(tree: Any, attribute: str | None) -> Tree:
     counts = Counter(name for name in names if name is not None)
     if repeated := [name for name, count in counts.items() if count > 1]:
         raise ValueError(f"tree has several tips named {repeated[0]!r}; rename or remove them")
-    lengths = [0.0, *(getattr(node, attribute, None) for node in nodes[1:])]
+    lengths = [getattr(node, attribute, None) for node in nodes]
+    if _first_bad_length(lengths[:1]) is not None:  # the root needs none
+        lengths[0] = 0.0
     if (bad := _first_bad_length(lengths)) is not None:
         tip = nodes[bad]
         while getattr(tip, below):

@@ -102,7 +102,27 @@ class _Power(_Unary):
 
 
 class KernelSum(_Sum, Kernel):
-    """``first + second``"""
+    """``first + second``
+
+    Parameters
+    ----------
+    first : Kernel
+        One operand.
+    second : Kernel
+        The other, on the same samples.
+
+    See Also
+    --------
+    genkern.algebra.KernelProduct : Large only where both kernels are.
+    genkern.MultipleKernelClassifier : Learns a sum of kernels, for classes.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> (k + gk.GaussianKernel())([[1]], [[1], [3]]).round(3)
+    array([[2.   , 3.135]])
+    """
 
     first: Kernel
     second: Kernel
@@ -132,7 +152,29 @@ class KernelSum(_Sum, Kernel):
 
 
 class ScaledKernel(OfKernel, _Scaled):
-    """``factor * kernel``"""
+    """``factor * kernel``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+    factor : float
+        What every value is multiplied by.
+    factor_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `factor` may be tuned.
+
+    See Also
+    --------
+    genkern.algebra.ShiftedKernel : A kernel plus a constant.
+    genkern.algebra.ScaledDivergence : A multiple of a divergence.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> (2 * k)([[1]], [[1], [3]])
+    array([[2., 6.]])
+    """
 
     def __init__(self, kernel: Kernel, factor: float, *, factor_bounds: Bounds = BOUNDS) -> None:
         self.kernel = kernel
@@ -157,7 +199,29 @@ class ScaledKernel(OfKernel, _Scaled):
 
 
 class ShiftedKernel(OfKernel, _Shifted):
-    """``kernel + constant``"""
+    """``kernel + constant``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+    constant : float
+        What is added to every value.
+    constant_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `constant` may be tuned.
+
+    See Also
+    --------
+    genkern.algebra.ScaledKernel : A multiple of a kernel.
+    genkern.algebra.ShiftedDivergence : A divergence plus a constant.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> (k + 1)([[1]], [[1], [3]])
+    array([[2., 4.]])
+    """
 
     def __init__(
         self, kernel: Kernel, constant: float, *, constant_bounds: Bounds = BOUNDS
@@ -174,7 +238,27 @@ class ShiftedKernel(OfKernel, _Shifted):
 
 
 class KernelPower(OfKernel, _Power):
-    """``kernel ** exponent``"""
+    """``kernel ** exponent``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+    exponent : float
+        The power.
+
+    See Also
+    --------
+    genkern.algebra.KernelPolynomial : A polynomial of a kernel.
+    genkern.algebra.KernelProduct : Large only where both kernels are.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> (k**2)([[1]], [[1], [3]])
+    array([[1., 9.]])
+    """
 
     def __init__(self, kernel: Kernel, exponent: float) -> None:
         self.kernel = kernel
@@ -203,7 +287,27 @@ class KernelPower(OfKernel, _Power):
 
 
 class DivergenceSum(_Sum, Divergence):
-    """``first + second``"""
+    """``first + second``
+
+    Parameters
+    ----------
+    first : Divergence
+        One term.
+    second : Divergence
+        The other, on the same samples.
+
+    See Also
+    --------
+    genkern.algebra.KernelSum : Large where either kernel is.
+    genkern.algebra.ScaledDivergence : A multiple of a divergence.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> (psi + psi**0.5)([[1]], [[1], [3]])
+    array([[0., 6.]])
+    """
 
     def __init__(self, first: Divergence, second: Divergence) -> None:
         self.first = first
@@ -215,7 +319,27 @@ class DivergenceSum(_Sum, Divergence):
 
 
 class ScaledDivergence(OfDivergence, _Scaled):
-    """``factor * divergence``"""
+    """``factor * divergence``
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+    factor : float
+        What every value is multiplied by.
+
+    See Also
+    --------
+    genkern.algebra.ShiftedDivergence : A divergence plus a constant.
+    genkern.algebra.ScaledKernel : A multiple of a kernel.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> (3 * psi)([[1]], [[1], [3]])
+    array([[ 0., 12.]])
+    """
 
     def __init__(self, divergence: Divergence, factor: float) -> None:
         self.divergence = divergence
@@ -223,7 +347,27 @@ class ScaledDivergence(OfDivergence, _Scaled):
 
 
 class ShiftedDivergence(OfDivergence, _Shifted):
-    """``divergence + constant``"""
+    """``divergence + constant``
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+    constant : float
+        What is added to every value.
+
+    See Also
+    --------
+    genkern.algebra.ScaledDivergence : A multiple of a divergence.
+    genkern.algebra.ShiftedKernel : A kernel plus a constant.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> (psi + 1)([[1]], [[1], [3]])
+    array([[1., 5.]])
+    """
 
     def __init__(self, divergence: Divergence, constant: float) -> None:
         self.divergence = divergence
@@ -231,7 +375,27 @@ class ShiftedDivergence(OfDivergence, _Shifted):
 
 
 class DivergencePower(OfDivergence, _Power):
-    """``divergence ** exponent``"""
+    """``divergence ** exponent``
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+    exponent : float
+        The power.
+
+    See Also
+    --------
+    genkern.algebra.HilbertianMetric : The distance that a divergence defines.
+    genkern.algebra.DivergenceLog1p : Flattens large values by a logarithm.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> (psi**0.5)([[1]], [[1], [3]])
+    array([[0., 2.]])
+    """
 
     def __init__(self, divergence: Divergence, exponent: float) -> None:
         self.divergence = divergence

@@ -47,7 +47,26 @@ class _Cached(Wrapper):
 
 
 class CachedDivergence(_Cached, Divergence):
-    """``Cached`` of a divergence, which is the parameter `kernel`."""
+    """``Cached`` of a divergence, which is the parameter `kernel`.
+
+    Parameters
+    ----------
+    kernel : Divergence
+        The divergence whose matrices are remembered.
+    memory : int, path or joblib.Memory, default=2**30
+        The most bytes to keep in memory, or a place on disk.
+
+    See Also
+    --------
+    genkern.Cached : Remembers a function's base matrices.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> gk.Cached(psi)([[1]], [[1], [3]])
+    array([[0., 4.]])
+    """
 
 
 class Cached(_Cached, KernelWrapper):
@@ -66,6 +85,11 @@ class Cached(_Cached, KernelWrapper):
         A number is a limit in bytes on a cache in memory, in each process. A directory is shared
         between processes and runs. Only its subfolder ``genkern-cache`` is written to, and that
         grows until you call `clear`.
+
+    See Also
+    --------
+    ReferenceSet : Keeps samples prepared for many queries.
+    save_gram : Writes the matrix to a file.
 
     Examples
     --------

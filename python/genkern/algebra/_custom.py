@@ -70,10 +70,14 @@ class _Custom(Pairwise):
         checks.instance("tunable", self.tunable, Mapping, "a dict from names to bounds")
         for name in sorted(self.tunable.keys() - self.get_params().keys()):
             raise ValueError(f"tunable names {name!r}, which is no parameter of __init__")
-        return [
-            Tunable(self, name, checks.bounds(f"tunable[{name!r}]", bounds))
-            for name, bounds in self.tunable.items()
-        ]
+        found = []
+        for name, given in self.tunable.items():
+            bounds = checks.bounds(f"tunable[{name!r}]", given)
+            grid = (
+                () if bounds == "fixed" else tuple(np.geomspace(bounds[0], bounds[1], 7).tolist())
+            )
+            found.append(Tunable(self, name, bounds, grid=grid))
+        return found
 
     def _fitted(self: _Self, call: Call, y: Any) -> _Self:
         if _is_fitted(self) and not hasattr(self, "_stale"):
@@ -199,6 +203,11 @@ class CustomDivergence(_Custom, Divergence):
     """The base class for a divergence of your own, with the methods of `CustomKernel`.
 
     `declared` is ``Definiteness.NEGATIVE`` or ``Definiteness.UNKNOWN``.
+
+    See Also
+    --------
+    genkern.CustomKernel : The base class for a kernel of your own.
+    genkern.divergence.FunctionDivergence : A function of your own as a divergence.
 
     Examples
     --------

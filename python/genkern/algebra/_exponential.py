@@ -2,29 +2,20 @@
 
 import math
 from abc import abstractmethod
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar
 
-import numpy as np
-
-from genkern._base import Call, Divergence, Guarantee, Traits, Values, checks, results
+from genkern._base import Call, Divergence, Guarantee, Traits, Values, checks
 from genkern._base.definiteness import Diagonal
 from genkern._base.divergence import require_divergence
-from genkern._base.kernel import LogKernel
-from genkern._base.pairwise import BOUNDS, Bounds, tunable, tunables, unlearnt
+from genkern._base.pairwise import BOUNDS, Bounds, tunable, tunables
 from genkern._base.traits import Tunable
-from genkern._input.tables import FloatArray
 from genkern._runtime.native import core
-
-_Self = TypeVar("_Self", bound="ExponentialForm")
-
-Bandwidth = float | str
-_MEDIAN_SAMPLES = 5000
+from genkern.algebra._bandwidth import Bandwidth, WithBandwidth
 
 
-class ExponentialForm(LogKernel):
+class ExponentialForm(WithBandwidth):
     """The rate is `_rate_scale * bandwidth ** _rate_exponent`."""
 
-    _bandwidth_name: ClassVar[str] = "t"
     _rate_scale: ClassVar[float] = 1
     _rate_exponent: ClassVar[int] = 1
 
@@ -33,22 +24,6 @@ class ExponentialForm(LogKernel):
 
     def _median_divergence(self) -> Divergence:
         return self._divergence()
-
-    def _is_open(self) -> bool:
-        value = getattr(self, self._bandwidth_name)
-        if isinstance(value, str):
-            if value != "median":
-                raise ValueError(
-                    f"{self._bandwidth_name} must be a positive number or 'median', got {value!r}"
-                )
-            return True
-        checks.positive(self._bandwidth_name, value)
-        return False
-
-    def _bandwidth(self) -> float:
-        if self._is_open():
-            raise unlearnt(f"{self._bandwidth_name}='median'", "give a number")
-        return float(getattr(self, self._bandwidth_name))
 
     def _rate(self) -> float:
         bandwidth = self._bandwidth()
@@ -89,13 +64,6 @@ class ExponentialForm(LogKernel):
         )
         return [bandwidth, *tunables(self)]
 
-    def _fitted(self: _Self, call: Call, y: Any) -> _Self:
-        fitted = super()._fitted(call, y)
-        if not self._is_open():
-            return fitted
-        median = median_value(fitted._median_divergence(), call)
-        return fitted._replace(**{self._bandwidth_name: fitted._tunables()[0].at_median(median)})
-
 
 class HeatForm(ExponentialForm):
     """exp(-squared distance / (4 t)), times (4 pi t)^(-dimension / 2) unless normalised."""
@@ -126,35 +94,6 @@ class HeatForm(ExponentialForm):
         return super()._traits()._replace(ignores_unused_bins=bool(self.normalize))
 
 
-def median_value(divergence: Divergence, call: Call) -> float:
-    """The median over pairs of different samples, or over the positive ones if that is 0."""
-    samples = call.x
-    size = len(samples)
-    if size < 2:
-        raise ValueError(
-            f"the median needs two samples or more, got {size} sample{'s' * (size != 1)}"
-        )
-    if size > _MEDIAN_SAMPLES:
-        samples = samples.subset(np.linspace(0, size - 1, _MEDIAN_SAMPLES).astype(np.intp))
-    call = call.between(samples, samples, matched=False)
-    symmetric = divergence._guarantee().symmetric
-    matrix = results.compute(
-        call, divergence._pairs(call), symmetric=symmetric, allow_infinite=True
-    )
-    return off_diagonal_median(matrix)
-
-
-def off_diagonal_median(matrix: FloatArray) -> float:
-    values = matrix[~np.eye(len(matrix), dtype=bool) & np.isfinite(matrix)]
-    if not (values > 0).any():
-        raise ValueError(
-            "no two training samples have a finite, positive divergence, so it has no median; "
-            "give a number, or smooth the data"
-        )
-    median = float(np.median(values))
-    return median if median > 0 else float(np.median(values[values > 0]))
-
-
 class Exponential(ExponentialForm):
     """``exp(-t psi(x, y))``; infinitely divisible if ``psi`` is negative definite.
 
@@ -165,6 +104,11 @@ class Exponential(ExponentialForm):
         Positive. `GramTransformer` turns "median" into one over the median training divergence.
     t_bounds : pair of floats or "fixed"
         The range in which a Gaussian process may tune `t`.
+
+    See Also
+    --------
+    Reciprocal : A kernel from a divergence, with heavy tails.
+    Centered : A positive definite kernel from a divergence, around a point.
 
     Examples
     --------

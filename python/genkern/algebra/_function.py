@@ -81,4 +81,29 @@ class FunctionDivergence(_Function, Divergence):
     """Your own function as a divergence, with the parameters of `FunctionKernel`.
 
     `declared` is ``Definiteness.NEGATIVE`` or ``Definiteness.UNKNOWN``.
+
+    Parameters
+    ----------
+    function : callable
+        Takes two samples and returns a number. It must depend on nothing else.
+    declared : Definiteness, default=Definiteness.UNKNOWN
+        What you have proved of the function. It is trusted.
+    vectorized : bool, default=False
+        Whether `function` takes two sets of samples and returns their matrix instead.
+    key : str, optional
+        Stands for the globals, files and other code that `function` uses: change it whenever
+        they do. Without a key `Cached` stores nothing of this kernel, and `save_gram` does not
+        resume.
+
+    See Also
+    --------
+    genkern.FunctionKernel : A function of your own as a kernel.
+    genkern.divergence.CustomDivergence : The base class for a divergence of your own.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.divergence.FunctionDivergence(lambda x, y: abs(len(x) - len(y)))(["a", "abc"])
+    array([[0., 2.],
+           [2., 0.]])
     """

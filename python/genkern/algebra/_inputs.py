@@ -65,7 +65,26 @@ class _Mapped(_OnInput):
 
 
 class MappedDivergence(_Mapped, Divergence):
-    """``Mapped`` of a divergence, which is the parameter `kernel`."""
+    """``Mapped`` of a divergence, which is the parameter `kernel`.
+
+    Parameters
+    ----------
+    kernel : Divergence
+        The divergence on the transformed samples.
+    transform : function or transformer
+        It gets a whole set of samples.
+
+    See Also
+    --------
+    genkern.Mapped : Applies a function to transformed samples.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> gk.Mapped(psi, lambda X: [[2 * x] for (x,) in X])([[1]], [[1], [3]])
+    array([[ 0., 16.]])
+    """
 
 
 class Mapped(_Mapped, KernelWrapper):
@@ -78,6 +97,10 @@ class Mapped(_Mapped, KernelWrapper):
     transform : callable or scikit-learn transformer
         Takes a whole set of samples and treats each on its own. `GramTransformer` fits a
         transformer on the training fold, unless it is fitted already.
+
+    See Also
+    --------
+    OnField : Applies a function to one field of each record.
 
     Examples
     --------
@@ -107,7 +130,26 @@ class _OnField(_OnInput):
 
 
 class DivergenceOnField(_OnField, Divergence):
-    """``OnField`` of a divergence, which is the parameter `kernel`."""
+    """``OnField`` of a divergence, which is the parameter `kernel`.
+
+    Parameters
+    ----------
+    kernel : Divergence
+        The divergence on that field.
+    field : key, position, list or slice
+        The part of each record to compare.
+
+    See Also
+    --------
+    genkern.OnField : Applies a function to one field of each record.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> gk.OnField(psi, "size")([{"size": [1]}], [{"size": [3]}])
+    array([[4.]])
+    """
 
 
 class OnField(_OnField, KernelWrapper):
@@ -121,6 +163,11 @@ class OnField(_OnField, KernelWrapper):
         A column of a DataFrame, a matrix or a structured array, or an item of each dict or tuple
         in a list. A list or slice picks several columns as one row. In a frame, whole numbers are
         positions, unless some of its columns are named by whole numbers.
+
+    See Also
+    --------
+    Mapped : Applies a function to transformed samples.
+    MultipleKernelClassifier : Learns a sum of kernels, for classes.
 
     Examples
     --------

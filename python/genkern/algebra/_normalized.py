@@ -19,6 +19,12 @@ def log_normalized(kernel: Kernel, raw: _Make, call: Call) -> Values:
     return _less_norms(kernel, raw(call), self_values(call, raw, (kernel, "raw logs")), call)
 
 
+def cosines(kernel: Kernel, raw: _Make, call: Call) -> Values:
+    """The normalised `kernel`, from raw values that stay in the range of a float."""
+    values, norms = raw(call), self_values(call, raw, (kernel, "raw values"))
+    return Values(core.normalized(values.pairs, *norms, call.native()), values.float32)
+
+
 def _less_norms(kernel: Kernel, logs: Values, norms: _Norms, call: Call) -> Values:
     values = Values(core.log_normalized(logs.pairs, *norms, call.native()), logs.float32)
     return values.clamp(high=0) if kernel._guarantee().positive else values
@@ -39,6 +45,10 @@ class Normalized(OfKernel):
     Parameters
     ----------
     kernel : Kernel
+
+    See Also
+    --------
+    GaussianOver : A Gaussian in another kernel's feature space.
 
     Examples
     --------

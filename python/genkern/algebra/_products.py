@@ -17,7 +17,26 @@ from genkern.algebra._arithmetic import OfKernel
 
 
 class KernelProduct(Kernel):
-    """``first * second``"""
+    """``first * second``
+
+    Parameters
+    ----------
+    first : Kernel
+        One operand.
+    second : Kernel
+        The other, on the same samples.
+
+    See Also
+    --------
+    genkern.algebra.KernelSum : Large where either kernel is.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> (k * gk.GaussianKernel())([[1]], [[1], [3]]).round(3)
+    array([[1.   , 0.406]])
+    """
 
     def __init__(self, first: Kernel, second: Kernel) -> None:
         self.first = first
@@ -51,7 +70,25 @@ class KernelProduct(Kernel):
 
 
 class KernelExp(OfKernel, LogKernel):
-    """``kernel.exp()``"""
+    """``kernel.exp()``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+
+    See Also
+    --------
+    genkern.Exponential : The usual kernel from a divergence.
+    genkern.algebra.KernelPolynomial : A polynomial of a kernel.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> k.exp()([[1]], [[1], [3]]).round(3)
+    array([[ 2.718, 20.086]])
+    """
 
     def __init__(self, kernel: Kernel) -> None:
         self.kernel = kernel
@@ -67,7 +104,27 @@ class KernelExp(OfKernel, LogKernel):
 
 
 class KernelPolynomial(OfKernel):
-    """``kernel.polynomial(coefficients)``"""
+    """``kernel.polynomial(coefficients)``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+    coefficients : list of float
+        Those of the powers 0, 1, 2 and so on.
+
+    See Also
+    --------
+    genkern.algebra.KernelPower : A power of a kernel.
+    genkern.PolynomialKernel : A power of the inner product.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> k.polynomial([1, 0, 2])([[1]], [[1], [3]])
+    array([[ 3., 19.]])
+    """
 
     def __init__(self, kernel: Kernel, coefficients: Sequence[float]) -> None:
         self.kernel = kernel

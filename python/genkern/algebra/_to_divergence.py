@@ -16,7 +16,25 @@ class _FromKernel(Divergence):
 
 
 class SquaredDistance(_FromKernel):
-    """``kernel.squared_distance()``"""
+    """``kernel.squared_distance()``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+
+    See Also
+    --------
+    genkern.GaussianOver : A Gaussian in another kernel's feature space.
+    genkern.algebra.NegativeLog : A divergence from an infinitely divisible kernel.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> k.squared_distance()([[1]], [[1], [3]])
+    array([[0., 4.]])
+    """
 
     def _guarantee(self) -> Guarantee:
         return require_kernel(self.kernel)._guarantee().squared_distance()
@@ -29,7 +47,24 @@ class SquaredDistance(_FromKernel):
 
 
 class NegativeLog(_FromKernel):
-    """``kernel.negative_log()``"""
+    """``kernel.negative_log()``
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+
+    See Also
+    --------
+    genkern.Exponential : The usual kernel from a divergence.
+    genkern.algebra.SquaredDistance : The squared distance in a kernel's feature space.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.GaussianKernel().negative_log()([[1]], [[1], [3]])
+    array([[0., 2.]])
+    """
 
     def _guarantee(self) -> Guarantee:
         return require_kernel(self.kernel)._guarantee().negative_log()
@@ -42,7 +77,24 @@ class NegativeLog(_FromKernel):
 
 
 class DivergenceLog1p(OfDivergence):
-    """``divergence.log1p()``"""
+    """``divergence.log1p()``
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+
+    See Also
+    --------
+    genkern.algebra.DivergencePower : A power of a divergence.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> psi.log1p()([[1]], [[1], [3]]).round(3)
+    array([[0.   , 1.609]])
+    """
 
     def __init__(self, divergence: Divergence) -> None:
         self.divergence = divergence
@@ -58,7 +110,24 @@ class DivergenceLog1p(OfDivergence):
 
 
 class HilbertianMetric(OfDivergence):
-    """``divergence.metric()``"""
+    """``divergence.metric()``
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+
+    See Also
+    --------
+    genkern.algebra.DivergencePower : A power of a divergence.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> psi.metric()([[1]], [[1], [3]])
+    array([[0., 2.]])
+    """
 
     def __init__(self, divergence: Divergence) -> None:
         self.divergence = divergence

@@ -5,15 +5,34 @@ from typing import Any
 
 from genkern._base import Call, Divergence, Guarantee, Kernel, Traits, Values, checks
 from genkern._base.divergence import require_divergence
-from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, part_derivative, tunables
+from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, part_derivative, tunable, tunables
 from genkern._base.traits import Tunable
 from genkern._base.values import outer_sum
 from genkern._input.columns import given_labels, one_sample, require_one_order, warn_if_stripped
 from genkern._input.samples import Samples
+from genkern.algebra._bandwidth import Bandwidth, WithBandwidth
 
 
 class NegatedDivergence(Kernel):
-    """``-divergence``"""
+    """``-divergence``
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+
+    See Also
+    --------
+    genkern.Centered : A positive definite kernel from a divergence, around a point.
+    genkern.Exponential : The usual kernel from a divergence.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> psi = gk.divergence.SquaredEuclidean()
+    >>> (-psi)([[1]], [[1], [3]])
+    array([[ 0., -4.]])
+    """
 
     def __init__(self, divergence: Divergence) -> None:
         self.divergence = divergence
@@ -28,11 +47,28 @@ class NegatedDivergence(Kernel):
         return part_derivative(self, name, call) * -1
 
 
-class Reciprocal(Kernel):
+class Reciprocal(WithBandwidth):
     """``(t + psi(x, y)) ** -power`` for positive `t` and `power`.
 
     Infinitely divisible if ``psi`` is negative definite and never negative. Its tails are heavier
-    than those of `Exponential`.
+    than those of `Exponential`. `t` may be "median", for the median training divergence.
+
+    Parameters
+    ----------
+    divergence : Divergence
+        The divergence inside.
+    t : float or "median", default=1.0
+        The offset, above 0. A larger one gives a wider kernel.
+    power : float, default=1.0
+        Above 0. A larger one gives lighter tails.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+    power_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `power` may be tuned.
+
+    See Also
+    --------
+    Exponential : The usual kernel from a divergence.
 
     Examples
     --------
@@ -44,7 +80,7 @@ class Reciprocal(Kernel):
     def __init__(
         self,
         divergence: Divergence,
-        t: float = 1.0,
+        t: Bandwidth = 1.0,
         power: float = 1.0,
         *,
         t_bounds: Bounds = BOUNDS,
@@ -57,12 +93,12 @@ class Reciprocal(Kernel):
         self.power_bounds = power_bounds
 
     def _guarantee(self) -> Guarantee:
-        checks.positive("t", self.t)
+        self._is_open()
         checks.positive("power", self.power)
         return require_divergence(self.divergence)._guarantee().reciprocal()
 
     def _shifted(self, call: Call) -> Values:
-        return self.divergence._pairs(call) + self.t
+        return self.divergence._pairs(call) + self._bandwidth()
 
     def _pairs(self, call: Call) -> Values:
         return self._shifted(call) ** -self.power
@@ -74,13 +110,18 @@ class Reciprocal(Kernel):
         if name == "power":
             return self._log_pairs(call).finite() * self._pairs(call)
         slope = self._shifted(call) ** (-self.power - 1) * -self.power
-        return slope * (self.t if name == "t" else part_derivative(self, name, call).finite())
+        return slope * (
+            self._bandwidth() if name == "t" else part_derivative(self, name, call).finite()
+        )
+
+    _log_derivative = Kernel._log_derivative
 
     def _traits(self) -> Traits:
         return joint_traits(self).mapped(logs=True)
 
     def _tunables(self) -> list[Tunable]:
-        return tunables(self, "power", "t")
+        own = tunable(self, "t", rate_exponent=-1, median_of=self.divergence)
+        return [tunable(self, "power"), own, *tunables(self)]
 
 
 class Centered(Kernel):
@@ -93,6 +134,11 @@ class Centered(Kernel):
     divergence : Divergence
     point : one sample, or a matrix with one row
         The origin.
+
+    See Also
+    --------
+    Exponential : The usual kernel from a divergence.
+    HilbertEmbedding : Exact coordinates, from the whole matrix.
 
     Examples
     --------
