@@ -29,7 +29,7 @@ from scipy import sparse
 from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
-from genkern._base import Call, Divergence, Kernel, Pairwise, checks
+from genkern._base import Call, Divergence, Kernel, Pairwise, Traits, checks
 from genkern._base.divergence import require_divergence
 from genkern._base.kernel import require_kernel
 from genkern._features.landmarks import Indices
@@ -94,6 +94,37 @@ def gram(
     """``function(X, Y)`` as a lazy array, with a chunk for each pair of partitions.
 
     Of a symmetric matrix one triangle is computed, and the other chunks are its transposes.
+
+    Parameters
+    ----------
+    function : Kernel or Divergence
+        With nothing left to learn.
+    X : Dask collection or samples
+        An array, a bag, a DataFrame, a list of delayed partitions, or samples in memory.
+    Y : Dask collection or samples, optional
+        By default `X`.
+    partition_size : int, default=2500
+        The samples in each partition, for those that are in memory.
+    n_threads : int, default=1
+        The threads of each task.
+
+    Returns
+    -------
+    K : Dask array of shape (len(X), len(Y))
+        Not yet computed.
+
+    See Also
+    --------
+    genkern.gram_blocks : The matrix, a block of rows at a time.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> import dask.array as da
+    >>> import genkern.dask
+    >>> X = da.from_array([[3, 1], [2, 1], [0, 4], [1, 4]], chunks=(2, -1))
+    >>> genkern.dask.gram(gk.ChiSquaredKernel(), X)[0].compute().round(3)
+    array([1.   , 0.983, 0.301, 0.545])
     """
     graph, x, y, dtype = _start(require_function(function), X, Y, partition_size, n_threads)
     symmetric = x is y and function._guarantee().symmetric
@@ -119,6 +150,41 @@ def nearest_neighbors(
     """The values and indices of `genkern.nearest_neighbors`, as two lazy arrays.
 
     Compute them together, with ``dask.compute(values, indices)``, so that they share the search.
+
+    Parameters
+    ----------
+    divergence : Divergence
+        With nothing left to learn.
+    X : Dask collection or samples
+        An array, a bag, a DataFrame, a list of delayed partitions, or samples in memory.
+    Y : Dask collection or samples, optional
+        By default `X`.
+    n_neighbors : int, default=5
+        How many to find for each sample.
+    partition_size : int, default=2500
+        The samples in each partition, for those that are in memory.
+    n_threads : int, default=1
+        The threads of each task.
+
+    Returns
+    -------
+    values, indices : Dask arrays of shape (len(X), n_neighbors)
+        Nearest first.
+
+    See Also
+    --------
+    genkern.nearest_neighbors : The nearest samples, without storing the matrix.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> import dask.array as da
+    >>> import genkern.dask
+    >>> X = da.from_array([[3, 1], [2, 1], [0, 4], [1, 4]], chunks=(2, -1))
+    >>> chi_squared = gk.divergence.ChiSquared()
+    >>> values, indices = genkern.dask.nearest_neighbors(chi_squared, X, n_neighbors=1)
+    >>> indices.compute().ravel()
+    array([1, 0, 3, 2])
     """
     graph, x, y, dtype = _start(require_divergence(divergence), X, Y, partition_size, n_threads)
     count = check_count(n_neighbors, sum(y.sizes), skip_self=Y is None)
@@ -155,6 +221,36 @@ def fit(nystroem: Nystroem, X: Any, y: Any = None, *, partition_size: int = 2500
     """Fit a `Nystroem` as on the whole of `X`, fetching only its `n_candidates` samples.
 
     `y`, if the kernel learns from labels, is in memory.
+
+    Parameters
+    ----------
+    nystroem : Nystroem
+        What to fit.
+    X : Dask collection or samples
+        An array, a bag, a DataFrame, a list of delayed partitions, or samples in memory.
+    y : array of shape (n_samples,), optional
+        The labels, if the kernel learns from them.
+    partition_size : int, default=2500
+        The samples in each partition, for those that are in memory.
+
+    Returns
+    -------
+    nystroem : Nystroem
+        Fitted.
+
+    See Also
+    --------
+    genkern.Nystroem : Approximate features for any kernel, from landmarks.
+    genkern.dask.transform : Computes features on a cluster.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> import dask.array as da
+    >>> import genkern.dask
+    >>> X = da.from_array([[3, 1], [2, 1], [0, 4], [1, 4]], chunks=(2, -1))
+    >>> genkern.dask.fit(gk.Nystroem(gk.ChiSquaredKernel(), 2), X).transform([[1, 1]]).shape
+    (1, 2)
     """
     checks.instance("nystroem", nystroem, Nystroem, "a genkern Nystroem")
     kernel = require_kernel(nystroem.kernel)
@@ -168,21 +264,53 @@ def fit(nystroem: Nystroem, X: Any, y: Any = None, *, partition_size: int = 2500
         nystroem._fit(sum(x.sizes), take, y)
     except ValueError as error:
         if CANDIDATES in str(error) and kernel._traits().rows:  # fail again, naming the user's row
-            compute(*(delayed(_check)(kernel._traits().signed, part) for part in x.parts))
+            compute(*(delayed(_check)(kernel._traits(), part) for part in x.parts))
         raise
     return nystroem
 
 
 def transform(transformer: Any, X: Any, *, partition_size: int = 2500, n_threads: int = 1) -> Array:
-    """The dense features of a fitted transformer, such as `Nystroem`, as a lazy array."""
+    """The dense features of a fitted transformer, such as `Nystroem`, as a lazy array.
+
+    Parameters
+    ----------
+    transformer : transformer
+        Already fitted.
+    X : Dask collection or samples
+        An array, a bag, a DataFrame, a list of delayed partitions, or samples in memory.
+    partition_size : int, default=2500
+        The samples in each partition, for those that are in memory.
+    n_threads : int, default=1
+        The threads of each task.
+
+    Returns
+    -------
+    features : Dask array of shape (len(X), n_features)
+        Not yet computed.
+
+    See Also
+    --------
+    genkern.dask.fit : Fits landmarks on a cluster.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> import dask.array as da
+    >>> import genkern.dask
+    >>> X = da.from_array([[3, 1], [2, 1], [0, 4], [1, 4]], chunks=(2, -1))
+    >>> features = genkern.dask.fit(gk.Nystroem(gk.ChiSquaredKernel(), 2), X)
+    >>> genkern.dask.transform(features, X).compute().shape
+    (4, 2)
+    """
     check_is_fitted(transformer)
     x = partitioned(X, "X", partition_size)
     with warnings.catch_warnings(), config_context(progress=False):
         warnings.simplefilter("ignore", EmptyRowWarning)  # its own task will say so
         example = transformer.transform(x.example)
-    if sparse.issparse(example):
+    if sparse.issparse(example) or isinstance(example, list):
+        kind = "a list" if isinstance(example, list) else "sparse features"
         raise TypeError(
-            f"{transformer!r} gives sparse features, which a Dask array does not hold; "
+            f"{transformer!r} gives {kind}, which a Dask array does not hold; "
             "map its transform over the partitions instead"
         )
     example = np.asarray(example)
@@ -192,5 +320,6 @@ def transform(transformer: Any, X: Any, *, partition_size: int = 2500, n_threads
     return graph.array("features", (x.sizes, (example.shape[1],)), example.dtype)
 
 
-def _check(signed: bool, part: Samples) -> None:
-    checked_rows(Call(part, part), core.Domain.vector if signed else core.Domain.measure)
+def _check(traits: Traits, part: Samples) -> None:
+    domain = core.Domain.vector if traits.signed else core.Domain.measure
+    checked_rows(Call(part, part), core.Domain.logits if traits.logits else domain)

@@ -9,6 +9,7 @@ from genkern._base import Call, Divergence, Kernel, Pairwise, checks
 from genkern._base.pairwise import evaluate, learnt_from
 from genkern._base.parameters import Versioned
 from genkern._input.estimators import validated
+from genkern._input.logits import remedies_for_logits
 from genkern._input.samples import Samples
 from genkern._input.tables import FloatArray
 
@@ -32,6 +33,15 @@ def prepared(function: Pairwise, samples: Samples) -> Samples:
     return reference
 
 
+def samples_for(estimator: Any, X: Any, function: Pairwise, *, reset: bool) -> Samples:
+    """Checked as scikit-learn wants, if `function` takes rows."""
+    traits = function._traits()
+    if traits.logits and not (samples := Samples(X)).is_table and not samples.labelled_rows():
+        with remedies_for_logits():
+            X = samples.as_logits().table().values
+    return validated(estimator, X, reset=reset, rows=traits.rows)
+
+
 class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
     """A transformer that takes whatever samples its kernel does."""
 
@@ -46,7 +56,7 @@ class OnSamples(Versioned, ClassNamePrefixFeaturesOutMixin, TransformerMixin, Ba
         return samples
 
     def _validated(self, X: Any, kernel: Pairwise, *, reset: bool) -> Samples:
-        return validated(self, X, reset=reset, rows=kernel._traits().rows)
+        return samples_for(self, X, kernel, reset=reset)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -36,6 +36,11 @@ class GenerativeClassifier(Versioned, ClassifierMixin, BaseEstimator):
     classes_, class_prior_ : ndarray of shape (n_classes,)
     models_ : list
 
+    See Also
+    --------
+    FisherKernel : Compares samples by how they pull on a model.
+    KernelClassifier : A classifier that tunes its kernel.
+
     Examples
     --------
     >>> import genkern as gk

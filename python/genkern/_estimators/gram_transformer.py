@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from genkern._base import Divergence, Kernel
+from genkern._base import Call, Divergence, Kernel
+from genkern._base.degenerate import warn_if_degenerate
 from genkern._estimators.base import AgainstTrainingSet
 from genkern._input.tables import FloatArray
 
@@ -26,6 +27,11 @@ class GramTransformer(AgainstTrainingSet):
     X_fit_ : samples
         A copy of the training samples.
 
+    See Also
+    --------
+    KernelClassifier : A classifier that tunes its kernel.
+    Nystroem : Approximate features for any kernel, from landmarks.
+
     Examples
     --------
     >>> import genkern as gk
@@ -46,7 +52,10 @@ class GramTransformer(AgainstTrainingSet):
 
     def fit_transform(self, X: Any, y: Any = None) -> FloatArray:
         """The square training matrix, of which one triangle is computed."""
-        return self._fit_to_matrix(X, y)
+        matrix = self._fit_to_matrix(X, y)
+        if isinstance(self.kernel_, Kernel):
+            warn_if_degenerate(self.kernel_, Call(self._reference, self._reference), matrix)
+        return matrix
 
     def transform(self, X: Any) -> FloatArray:
         """A matrix of shape (n_samples, n_training_samples)."""

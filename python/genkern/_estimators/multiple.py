@@ -193,6 +193,11 @@ class MultipleKernelClassifier(ClassifierMixin, _MultipleKernel):
     classes_ : ndarray
     n_iter_ : int
 
+    See Also
+    --------
+    MultipleKernelRegressor : Learns a sum of kernels, for a quantity.
+    KernelClassifier : A classifier that tunes its kernel.
+
     Examples
     --------
     >>> import genkern as gk
@@ -266,6 +271,38 @@ class MultipleKernelRegressor(RegressorMixin, _MultipleKernel):
 
     `C` and `epsilon` are those of ``SVR``, in the units of `y`. The other parameters and the
     attributes are those of `MultipleKernelClassifier`.
+
+    Parameters
+    ----------
+    kernels : list or dict of Kernel
+        Use `OnField` for kernels on different fields of a sample. A divergence stands for
+        ``Exponential(divergence, "median")``.
+    method : {"alignment", "pnorm"}, default="alignment"
+        The sum of greatest centred alignment (Cortes, Mohri and Rostamizadeh 2012), or the one of
+        greatest margin, by alternating with the solver (Kloft et al. 2011).
+    p : float, default=1.0
+        The weights have unit p-norm, for ``p >= 1``. With "pnorm", 1 favours few kernels and a
+        large `p` equal weights.
+    C : float, default=1.0
+        The penalty on errors, as in scikit-learn's ``SVR``.
+    epsilon : float, default=0.1
+        Errors below it cost nothing. It is in the units of `y`.
+    max_iter : int, default=200
+    tol : float, default=1e-3
+        "pnorm" stops when no weight moves by this much, or the objective no longer falls.
+
+    See Also
+    --------
+    MultipleKernelClassifier : Learns a sum of kernels, for classes.
+    KernelRegressor : A regressor that tunes its kernel, with error bars.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X, y = [[i] for i in range(10)], [i / 10 for i in range(10)]
+    >>> model = gk.MultipleKernelRegressor([gk.LinearKernel(), gk.GaussianKernel()])
+    >>> model.fit(X, y).weights_.round(2)
+    array([1., 0.])
     """
 
     def __init__(

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy import linalg
 from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
@@ -16,7 +15,8 @@ from genkern._input.containers import to_numpy
 from genkern._input.estimators import precomputed
 from genkern._input.matrices import symmetric_matrix
 from genkern._selection.matrices import as_kernel, feature_variance
-from genkern._spectral.eigen import EIGH_COPIES, Matrix, centered
+from genkern._selection.ridge_path import RidgePath
+from genkern._spectral.eigen import EIGH_COPIES, Matrix
 
 
 class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
@@ -45,6 +45,10 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
     dual_coef_ : ndarray of the shape of y
     intercept_ : float or ndarray
     kernel_ : Kernel or "precomputed"
+
+    See Also
+    --------
+    KernelRegressor : Tunes the bandwidths too, gives error bars, and takes any number of samples.
 
     Examples
     --------
@@ -83,7 +87,8 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
         targets = y.reshape(len(y), -1)
         if not (1e-100 <= (largest := np.abs(y).max()) <= 1e100 or largest == 0):
             raise ValueError(f"y reaches {largest:.3g}, so its squares leave float64; rescale it")
-        dual, residuals = _path(matrix, targets, alphas, intercept)
+        path = RidgePath(matrix, np.ones(len(y)), intercept=intercept)
+        residuals = path.held_out(targets, alphas)[0]
         errors = np.mean(residuals**2, axis=(1, 2))
         errors[np.isnan(errors)] = np.inf
         best = int(errors.argmin())
@@ -91,8 +96,9 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, OnGram):
             raise ValueError("the system is singular at every penalty; give larger alphas")
         self.alphas_, self.loo_errors_, self.alpha_ = alphas, errors, float(alphas[best])
         self.loo_residuals_ = residuals[best].reshape(y.shape).copy()
-        self.dual_coef_ = dual[best].reshape(y.shape).copy()
-        self.intercept_ = np.mean(y - matrix @ self.dual_coef_, axis=0) if intercept else 0.0
+        dual, offsets = path.solve(targets, self.alpha_)
+        self.dual_coef_ = dual.reshape(y.shape)
+        self.intercept_ = offsets.reshape(y.shape[1:])[()] if intercept else 0.0
         return self
 
     def _training_matrix(self, X: Any, y: Matrix) -> Matrix:
@@ -121,20 +127,3 @@ def positive_grid(name: str, values: Any) -> Matrix:
     if not grid:
         raise ValueError(f"{name} is empty; give at least one positive number")
     return np.array(grid)
-
-
-def _path(matrix: Matrix, y: Matrix, alphas: Matrix, intercept: bool) -> tuple[Matrix, Matrix]:
-    """Coefficients and leave-one-out residuals, of shape (n_alphas, n_samples, n_targets)."""
-    if intercept:
-        # The coefficients sum to 0, so the system is solved in a basis of such vectors.
-        basis = linalg.helmert(len(matrix)).T
-        values, vectors = np.linalg.eigh(basis.T @ centered(matrix) @ basis)
-        vectors, y = basis @ vectors, y - y.mean(axis=0)
-    else:
-        values, vectors = np.linalg.eigh(matrix)
-    shifted = values + alphas[:, None]
-    singular = np.abs(shifted) <= 10 * np.finfo(np.float64).eps * np.abs(values).max()
-    inverses = 1 / np.where(singular, np.nan, shifted)
-    dual = vectors @ (inverses[:, :, None] * (vectors.T @ y))
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return dual, dual / (inverses @ (vectors**2).T)[:, :, None]

@@ -77,6 +77,11 @@ class AdditiveFeatureMap(OnSamples):
         The largest error of one bin's term, relative to the larger of its two values. Between
         histograms the kernel's error is at most twice this.
 
+    See Also
+    --------
+    AdditiveKernel : Sums over the bins, with nothing to tune.
+    Nystroem : Approximate features for any kernel, from landmarks.
+
     Examples
     --------
     >>> import genkern as gk

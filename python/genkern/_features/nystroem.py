@@ -83,6 +83,12 @@ class Nystroem(WithReference):
     error_ : float
         The relative Frobenius error of the training Gram matrix, estimated on 300 samples.
 
+    See Also
+    --------
+    RandomFeatures : Approximate features that need no landmarks.
+    AdditiveFeatureMap : Sparse features for an additive kernel.
+    HilbertEmbedding : Exact coordinates, from the whole matrix.
+
     Examples
     --------
     >>> import genkern as gk

@@ -49,6 +49,11 @@ class RandomFeatures(OnSamples):
     kernel_ : Kernel
         A copy with nothing left open.
 
+    See Also
+    --------
+    Nystroem : Approximate features for any kernel, from landmarks.
+    AdditiveFeatureMap : Sparse features for an additive kernel.
+
     Examples
     --------
     >>> import genkern as gk

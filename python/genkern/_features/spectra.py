@@ -67,14 +67,15 @@ def bochner(kernel: Kernel) -> Bochner:
             else:
                 power *= psi.exponent
             psi = psi.divergence
-        if type(psi) in _BASES and 0 < power <= 1 and rate > 0:
+        if type(psi) in _BASES and not psi._traits().logits and 0 < power <= 1 and rate > 0:
             bin_map, factor, euclidean = _BASES[type(psi)]
             unit_mass = bool(getattr(psi, "unit_mass", False))
             return Bochner(bin_map, unit_mass, euclidean, rate * factor**power, power)
     names = ", ".join(kind.__name__ for kind in _BASES)
     raise ValueError(
         f"{kernel!r} has no random features. They exist for GammaKernel, LevyKernel and "
-        f"exp(-t psi**a) with a <= 1 and psi one of {names}; Nystroem takes any kernel"
+        f"exp(-t psi**a) with a <= 1 and psi one of {names}, without logits; "
+        "Nystroem takes any kernel"
     )
 
 
@@ -82,5 +83,5 @@ def laplace_rates(
     kernel: GammaKernel | LevyKernel, shape: tuple[int, int], random: np.random.RandomState
 ) -> Doubles:
     if isinstance(kernel, GammaKernel):
-        return random.gamma(kernel.shape, 1 / kernel.rate, shape)
-    return np.asarray(kernel.t**2 / (2 * random.standard_normal(shape) ** 2))
+        return random.gamma(kernel._bandwidth(), 1 / kernel.rate, shape)
+    return np.asarray(kernel._bandwidth() ** 2 / (2 * random.standard_normal(shape) ** 2))

@@ -130,6 +130,18 @@ class AffineSubfamily(_Subfamily):
     ----------
     components_ : array of shape (n_components, n_features)
     n_iter_ : int
+
+    See Also
+    --------
+    ExponentialSubfamily : Softmaxes of a few directions.
+    SphericalSubfamily : A great subsphere of square roots.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X = [[8, 2, 0], [4, 4, 2], [0, 6, 4]]
+    >>> gk.AffineSubfamily(2, random_state=0).fit_transform(X).sum(axis=1).round(6)
+    array([1., 1., 1.])
     """
 
     def __init__(
@@ -202,6 +214,18 @@ class SphericalSubfamily(_Subfamily):
         The root of the histogram at the origin.
     components_ : array of shape (n_components, n_features)
         Orthonormal directions from there.
+
+    See Also
+    --------
+    AffineSubfamily : Mixtures of topics.
+    ExponentialSubfamily : Softmaxes of a few directions.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X = [[8, 2, 0], [4, 4, 2], [0, 6, 4]]
+    >>> gk.SphericalSubfamily(1).fit_transform(X).shape
+    (3, 1)
     """
 
     def __init__(self, n_components: int = 2) -> None:
@@ -249,6 +273,19 @@ class ExponentialSubfamily(_Subfamily):
     intercept_ : array of shape (n_features,)
     components_ : array of shape (n_components, n_features)
     n_iter_ : int
+
+    See Also
+    --------
+    AffineSubfamily : Mixtures of topics.
+    SphericalSubfamily : A great subsphere of square roots.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X = [[8, 2, 0], [4, 4, 2], [0, 6, 4]]
+    >>> family = gk.ExponentialSubfamily(1, random_state=0).fit(X)
+    >>> family.inverse_transform(family.transform(X)).argmax(axis=1)
+    array([0, 1, 1])
     """
 
     def __init__(

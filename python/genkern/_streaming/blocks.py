@@ -25,6 +25,16 @@ def gram_blocks(
     memory : int, default=2**28
         The most bytes in one block. Each block is a new array.
 
+    Returns
+    -------
+    blocks : iterator of (slice, ndarray)
+        The rows of `X` that a block covers, and its values.
+
+    See Also
+    --------
+    gram_operator : Products with the matrix, without storing it.
+    save_gram : Writes the matrix to a file.
+
     Examples
     --------
     >>> import genkern as gk
@@ -48,6 +58,16 @@ def condensed(function: Kernel | Divergence, X: Any, *, out: Any = None) -> Floa
     X : samples
     out : contiguous array of ``n (n - 1) / 2`` values, optional
         It may be a ``np.memmap``.
+
+    Returns
+    -------
+    values : ndarray of shape (n (n - 1) / 2,)
+        It is `out`, if that was given.
+
+    See Also
+    --------
+    gram_blocks : The matrix, a block of rows at a time.
+    save_gram : Writes the matrix to a file.
 
     Examples
     --------

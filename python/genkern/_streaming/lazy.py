@@ -28,9 +28,10 @@ def require_function(value: Any) -> Pairwise:
     return function
 
 
-def _tiled(function: Pairwise, call: Call) -> Values:
-    """Asks for one tile at a time, as a matrix of its own."""
+def tiled(function: Pairwise, call: Call, make: Callable[[Call], Values] | None = None) -> Values:
+    """Asks `make`, or else the function, for one tile at a time, as a matrix of its own."""
     function = snapshot(function)
+    pairs = make or function._pairs
 
     def part(samples: Samples, begin: int, end: int) -> Samples:
         return samples.subset(np.arange(begin, end), f"{samples.name}[{begin}:{end}]")
@@ -42,7 +43,7 @@ def _tiled(function: Pairwise, call: Call) -> Values:
 
     def wide(tile: Call) -> Values:
         try:
-            return Values(function._pairs(tile).pairs, float32=False)
+            return Values(pairs(tile).pairs, float32=False)
         except NotFittedError:
             raise
         except ValueError as error:
@@ -53,16 +54,19 @@ def _tiled(function: Pairwise, call: Call) -> Values:
             return evaluate(function, ask(top, bottom, left, right), pairs=wide)
 
     rows, cols = len(call.x), len(call.y)
-    float32 = function._pairs(ask(0, min(rows, 1), 0, min(cols, 1))).float32
+    float32 = pairs(ask(0, min(rows, 1), 0, min(cols, 1))).float32
     return Values(core.tiled(rows, cols, _TILE, compute), float32)
 
 
 class LazyMatrix:
-    def __init__(self, function: Pairwise, call: Call) -> None:
+    def __init__(self, function: Pairwise, call: Call, *, own_rows: bool = False) -> None:
+        """With `own_rows`, only empty rows of `call.x` are worth a warning."""
         proved = require_function(function)._guarantee()
         self.call = call = replace(call, streamed=True)
         self._calls_python = function._traits().whole_matrix
-        values = _tiled(function, call) if self._calls_python else function._pairs(call)
+        values = tiled(function, call) if self._calls_python else function._pairs(call)
+        if own_rows:
+            call.empty_rows.pop(call.y.name, None)
         warn_of_empty_rows(call, stacklevel=3)
         self.pairs, self.float32, self.dtype = values.pairs, values.float32, values.dtype
         self.shape = values.pairs.shape

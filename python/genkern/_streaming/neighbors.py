@@ -56,7 +56,7 @@ def warn_if_infinite(found: Neighbors, stacklevel: int = 3, first_row: int = 0) 
             f"{len(rows):,} of {len(found[0]):,} samples (first: sample {first_row + rows[0]}) "
             "have neighbours at an infinite divergence, which go by index and are no nearer than "
             "the rest; use a divergence that stays finite, such as KullbackLeibler(smoothing=0.5) "
-            "or JensenShannon()",
+            "or JensenShannon(), or widen the band of TimeWarping",
             stacklevel=stacklevel,
         )
     return found
@@ -68,7 +68,8 @@ def nearest_neighbors(
     """For each sample ``x`` of `X`, the samples ``y`` with the smallest ``divergence(x, y)``.
 
     The search is exact, and never holds the matrix. Equal values go by index. So do
-    infinite ones, with a warning, since that order means nothing.
+    infinite ones, with a warning, since that order means nothing. Under `JensenShannon` and
+    `ChiSquared`, lower bounds spare it most pairs, and change nothing in the answer.
 
     Parameters
     ----------
@@ -83,6 +84,11 @@ def nearest_neighbors(
     -------
     values, indices : arrays of shape (len(X), n_neighbors)
         Nearest first.
+
+    See Also
+    --------
+    NeighborsTransformer : Neighbours as a graph, for a pipeline.
+    ReferenceSet : Keeps samples prepared for many queries.
 
     Examples
     --------
@@ -117,6 +123,10 @@ class NeighborsTransformer(WithReference):
     divergence_ : Divergence
         A copy, with whatever it left open learnt.
     n_samples_fit_ : int
+
+    See Also
+    --------
+    nearest_neighbors : The nearest samples, without storing the matrix.
 
     Examples
     --------
@@ -156,7 +166,7 @@ class NeighborsTransformer(WithReference):
         return self._graph(self._fit(X, y))
 
     def transform(self, X: Any) -> Any:
-        """A CSR matrix of shape (n_samples, n_samples_fit_)."""
+        """A CSR matrix of shape (n_samples, `n_samples_fit_`)."""
         check_is_fitted(self)
         return self._graph(self._call(X, self.divergence_))
 

@@ -32,6 +32,15 @@ def gram_operator(
     ridge : float, default=0.0
         Added to the diagonal of a square matrix.
 
+    Returns
+    -------
+    operator : LinearOperator
+        With a row for each sample of `X`, and a column for each of `Y`.
+
+    See Also
+    --------
+    gram_blocks : The matrix, a block of rows at a time.
+
     Examples
     --------
     >>> import genkern as gk

@@ -26,6 +26,11 @@ class ReferenceSet(Versioned):
     function : Kernel or Divergence
     Y : samples
 
+    See Also
+    --------
+    Cached : Remembers a function's base matrices.
+    nearest_neighbors : The nearest samples, without storing the matrix.
+
     Examples
     --------
     >>> import genkern as gk

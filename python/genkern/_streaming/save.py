@@ -59,6 +59,11 @@ def save_gram(
     ValueError
         If another run is writing `path`, or the partial file holds other work.
 
+    See Also
+    --------
+    gram_blocks : The matrix, a block of rows at a time.
+    condensed : One triangle of a symmetric matrix.
+
     Examples
     --------
     >>> import tempfile

@@ -1,0 +1,1 @@
+"""Kernel ridge regression with an intercept, at any number of samples."""
