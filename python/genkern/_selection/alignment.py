@@ -29,6 +29,15 @@ def centered_alignment(kernel: Any, X: Any = None, y: Any = None, *, task: str =
     task : {"auto", "classification", "regression"}
         How to read `y`, as in `compare_kernels`.
 
+    Returns
+    -------
+    alignment : float
+        From -1 to 1; more is better.
+
+    See Also
+    --------
+    compare_kernels : Scores kernels by nested cross-validation.
+
     Examples
     --------
     >>> import genkern as gk

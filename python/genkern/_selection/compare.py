@@ -4,12 +4,13 @@ import math
 import warnings
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from time import perf_counter
 from typing import Any, NamedTuple
 
 import numpy as np
+from joblib import Parallel, delayed, effective_n_jobs
 from numpy.typing import NDArray
 from scipy import linalg
 from sklearn.base import clone, is_classifier, is_regressor
@@ -19,7 +20,8 @@ from sklearn.model_selection import GridSearchCV, RandomizedSearchCV
 from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 
-from genkern._base import Kernel, Pairwise
+from genkern._base import Call, Kernel, Pairwise, checks
+from genkern._base.degenerate import warn_if_degenerate
 from genkern._estimators.ridge import positive_grid
 from genkern._input.columns import check_row_order
 from genkern._input.matrices import symmetric_matrix
@@ -31,14 +33,15 @@ from genkern._input.targets import (
     quantities,
     read_target,
 )
-from genkern._runtime.config import config_context
+from genkern._runtime.config import config_context, thread_count
 from genkern._runtime.memory import require_memory
 from genkern._runtime.progress import progress_bar
 from genkern._selection.alignment import alignment
-from genkern._selection.bandwidths import BandwidthSearch
+from genkern._selection.bandwidths import BandwidthSearch, with_settings
 from genkern._selection.comparison import Comparison, ComparisonRow
 from genkern._selection.folds import Fold, nested_folds
 from genkern._selection.matrices import as_kernel, centered_rows, feature_variance
+from genkern._selection.precomputed import Precomputed, is_matrix, order_of
 from genkern._spectral.eigen import Matrix
 
 _EIGENVALUE_SAMPLES = 2000
@@ -57,6 +60,7 @@ def compare_kernels(
     inner_cv: Any = 3,
     factors: Any = (1 / 16, 1 / 4, 1, 4, 16),
     Cs: Any = (0.1, 1, 10, 100),
+    n_jobs: int | None = None,
 ) -> Comparison:
     """Score kernels by nested cross-validation, each with its bandwidth and penalty tuned.
 
@@ -66,11 +70,13 @@ def compare_kernels(
 
     Parameters
     ----------
-    kernels : list or dict of kernels, divergences and scikit-learn estimators
+    kernels : list or dict of kernels, divergences, matrices and scikit-learn estimators
         A dict names the rows. A divergence stands for its `Exponential`. An estimator is a
-        baseline, fitted as it is on the same outer folds. The bandwidth of every exponential form
-        is searched, unless its bounds are "fixed".
+        baseline, fitted as it is on the same outer folds. Every bandwidth is searched, unless its
+        bounds are "fixed". A matrix has the values between all the samples: those of a divergence
+        if its diagonal is 0 and no entry is negative, and otherwise those of a kernel.
     X : samples
+        It may be None if `kernels` holds only matrices.
     y : labels or quantities
     cv : int, splitter or list of splits, default=5
         A number gives folds in order, stratified for classes, that keep `groups` together.
@@ -89,11 +95,20 @@ def compare_kernels(
     Cs : positive floats
         The values of the SVM's ``C`` to try, on the kernel scaled to unit variance in its feature
         space. Ridge regression tries ``alpha = 1 / C``.
+    n_jobs : int, optional
+        How many outer folds run at once, on threads that share each matrix; -1 is one for each
+        core. It changes no score.
 
     Returns
     -------
     Comparison
         A `ComparisonRow` for each, best first. It prints as a table.
+
+    See Also
+    --------
+    Comparison : The table that `compare_kernels` returns.
+    KernelClassifier : A classifier that tunes its kernel.
+    centered_alignment : A quick score that needs no training.
 
     Examples
     --------
@@ -105,7 +120,17 @@ def compare_kernels(
     >>> [(row.name, row.score) for row in table]
     [('JS', 1.0), ('guess', 0.5)]
     """
+    named = _named(kernels)
+    matrices = {name: entry for name, entry in named.items() if is_matrix(entry)}
+    if X is None:
+        if len(matrices) < len(named):
+            raise TypeError("X is None, so kernels must hold only matrices, as arrays or frames")
+        X = range(len(Samples(next(iter(matrices.values())))))
+    if n_jobs is not None and not checks.integer("n_jobs", n_jobs, low=-1024):
+        raise ValueError("n_jobs cannot be 0; leave it out to run one fold at a time")
     samples = Samples(X)
+    order = order_of(X, y, matrices.values())
+    named |= {name: Precomputed.of(entry, name, samples, order) for name, entry in matrices.items()}
     check_row_order(y, "y", X)
     check_row_order(groups, "groups", X)
     y, regression = read_target(y, len(samples), task)
@@ -118,11 +143,12 @@ def compare_kernels(
         raise TypeError(f"scoring must be the name of one score, or a scorer, got {scoring!r}")
     if not (isinstance(inner_cv, Integral) or hasattr(inner_cv, "get_n_splits")):
         raise TypeError(f"inner_cv must be a number of folds or a splitter, got {inner_cv!r:.60}")
-    rivals = {name: _rival(name, entry, regression) for name, entry in _named(kernels).items()}
+    rivals = {name: _rival(name, entry, regression) for name, entry in named.items()}
     tuned = any(isinstance(rival, BandwidthSearch) for rival in rivals.values())
     if tuned:
         purpose = f"comparing kernels on {len(y):,} samples"
-        require_memory(8 * _COPIES * len(y) ** 2, purpose, "compare them on a subset")
+        copies = _COPIES * effective_n_jobs(n_jobs or 1)
+        require_memory(8 * copies * len(y) ** 2, purpose, "compare them on a subset")
     study = _Study(
         samples,
         y,
@@ -133,10 +159,16 @@ def compare_kernels(
         # Ties go to the first: the bandwidth nearest the median, and the strongest penalty.
         sorted(positive_grid("factors", factors).tolist(), key=lambda f: abs(math.log(f))),
         sorted(positive_grid("Cs", Cs).tolist()),
+        n_jobs,
     )
     rows = []
     for name in list(rivals):
-        rows.append(study.row(name, rivals.pop(name)))  # which frees each kernel's cache
+        on = (
+            replace(study, samples=Samples(np.arange(len(y))[:, None]))
+            if name in matrices
+            else study
+        )
+        rows.append(on.row(name, rivals.pop(name)))  # which frees each kernel's cache
     return Comparison(rows, scoring if isinstance(scoring, str) else "score")
 
 
@@ -157,6 +189,8 @@ def _named(kernels: Any) -> dict[str, Any]:
 
 
 def _name(entry: Any) -> str:
+    if is_matrix(entry):
+        return "matrix"
     if isinstance(entry, Pipeline):
         return " + ".join(type(step).__name__ for _, step in entry.steps)
     text = " ".join(repr(entry).split())
@@ -175,8 +209,8 @@ def _rival(name: str, entry: Any, regression: bool) -> Any:
         return search
     if isinstance(entry, type) or not hasattr(entry, "fit"):
         raise TypeError(
-            f"kernels must hold genkern kernels, divergences or estimators, got {entry!r:.60}; "
-            "call a class, and wrap a function in FunctionKernel"
+            f"kernels must hold genkern kernels, divergences, matrices or estimators, got "
+            f"{entry!r:.60}; call a class, and wrap a function in FunctionKernel"
         )
     if is_classifier(entry) if regression else is_regressor(entry):
         task = "regression" if regression else "classification"
@@ -189,10 +223,7 @@ class _RidgeAboutMean(KernelRidge):
 
     def fit(self, X: Matrix, y: Matrix) -> "_RidgeAboutMean":
         self.means_, self.intercept_ = X.mean(axis=0), y.mean()
-        with warnings.catch_warnings():
-            # An indefinite system is solved all the same, and the table shows its eigenvalue.
-            warnings.filterwarnings("ignore", "Singular matrix in solving dual problem")
-            super().fit(centered_rows(X, self.means_), y - self.intercept_)
+        super().fit(centered_rows(X, self.means_), y - self.intercept_)
         return self
 
     def predict(self, X: Matrix) -> Matrix:
@@ -231,19 +262,29 @@ class _Study:
     scorer: Any
     factors: list[float]
     Cs: list[float]
+    n_jobs: int | None
 
     def row(self, name: str, rival: Any) -> ComparisonRow:
         run = self._tune if isinstance(rival, BandwidthSearch) else self._baseline
-        outcomes = []
-        with progress_bar(len(self.folds), "folds") as advance, config_context(progress=False):
-            for done, fold in enumerate(self.folds, start=1):
-                try:
-                    outcomes.append(run(rival, fold))
-                except (ValueError, TypeError) as error:
-                    kind = ValueError if isinstance(error, ValueError) else TypeError
-                    raise kind(f"{name} failed in fold {done}: {error}") from error
+        threads = thread_count()
+
+        def one(number: int) -> _Outcome:
+            try:
+                with config_context(n_threads=threads, progress=False):
+                    return run(rival, self.folds[number - 1])
+            except (ValueError, TypeError) as error:
+                kind = ValueError if isinstance(error, ValueError) else TypeError
+                raise kind(f"{name} failed in fold {number}: {error}") from error
+
+        outcomes, numbers = [], range(1, len(self.folds) + 1)
+        parallel = Parallel(self.n_jobs or 1, require="sharedmem", return_as="generator")
+        with progress_bar(len(self.folds), "folds") as advance, warnings.catch_warnings():
+            # An indefinite system is solved all the same, and the table shows its eigenvalue.
+            warnings.filterwarnings("ignore", "Singular matrix in solving dual problem")
+            for outcome in parallel(map(delayed(one), numbers)):
+                outcomes.append(outcome)
                 if advance:
-                    advance(done, len(self.folds))
+                    advance(len(outcomes), len(self.folds))
         scores, seconds, chosen, alignments, eigenvalues, flat = zip(*outcomes, strict=True)
         if any(flat):
             warnings.warn(
@@ -295,9 +336,8 @@ class _Study:
         return SVC(kernel="precomputed", C=C)
 
     def _matrices(
-        self, search: BandwidthSearch, kernel: Kernel, factor: float, fold: Fold
+        self, search: BandwidthSearch, kernel: Kernel, bandwidths: dict[str, float], fold: Fold
     ) -> _Matrices:
-        kernel, bandwidths = search.scaled(kernel, factor)
         whole = symmetric_matrix(search.matrix(kernel, self.samples), "the Gram matrix")
         train, test = (whole[np.ix_(rows, fold.train)] for rows in (fold.train, fold.test))
         return _Matrices(train, test, bandwidths, feature_variance(train) or 1.0)
@@ -315,14 +355,25 @@ class _Study:
     def _tune(self, search: BandwidthSearch, fold: Fold) -> _Outcome:
         start, y = perf_counter(), self.y[fold.train]
         kernel = search.learn(self.samples, fold.train, self.y)
-        best = None
-        for factor in self.factors if search.bandwidths else [1.0]:
-            matrices = self._matrices(search, kernel, factor, fold)
+        kept: list[tuple[float, float, _Matrices]] = []
+
+        def loss(candidate: Kernel, settings: dict[str, float]) -> float:
+            matrices = self._matrices(search, candidate, settings, fold)
             scores = self._inner_scores(matrices, fold)
-            if best is None or scores.max() > best[0]:
-                best = scores.max(), self.Cs[scores.argmax()], matrices
-        assert best is not None
-        _, C, matrices = best
+            if not kept or scores.max() > kept[0][0]:
+                kept[:] = [(scores.max(), self.Cs[scores.argmax()], matrices)]
+            return float(-scores.max())
+
+        search.best(kernel, loss, self.factors)
+        _, C, matrices = kept[0]
+        if fold is self.folds[0] and feature_variance(matrices.train):
+            train = self.samples.subset(fold.train)
+            warn_if_degenerate(
+                with_settings(kernel, matrices.bandwidths),
+                Call(train, train),
+                matrices.train,
+                tuned=True,
+            )
         model = self._solver(C).fit(matrices.standardized(matrices.train), y)
         score = self._score(model, matrices.standardized(matrices.test), self.y[fold.test])
         seconds = perf_counter() - start

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, astuple, dataclass, fields
+from numbers import Real
 from typing import Any, overload
 
 import numpy as np
@@ -24,7 +25,19 @@ class ComparisonRow:
     scores : tuple of float
         On each outer test fold.
     chosen : tuple of dict
-        In each outer fold, the bandwidths by their `set_params` names, and "C" or "alpha".
+        In each outer fold, the kernel's settings by their `set_params` names, and "C" or "alpha".
+
+    See Also
+    --------
+    Comparison : The table that `compare_kernels` returns.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X, y = [[9, i] for i in range(6)] + [[i, 9] for i in range(6)], [0] * 6 + [1] * 6
+    >>> table = gk.compare_kernels({"chi": gk.ChiSquaredKernel()}, X, y, cv=3)
+    >>> table[0].score, sorted(table[0].parameters)
+    (1.0, ['C', 't'])
     """
 
     name: str
@@ -40,7 +53,16 @@ class ComparisonRow:
     def parameters(self) -> dict[str, float]:
         """The most typical entry of `chosen`: the nearest to the others, on a log scale."""
         # Separate medians could pair a bandwidth with the penalty for a kernel of another scale.
-        logs = np.log([list(choice.values()) for choice in self.chosen])
+        # A setting may be 0, or absent where its default won; both count as a tenth.
+        names = dict.fromkeys(name for choice in self.chosen for name in choice)
+        values = [[choice.get(name) or 0.1 for name in names] for choice in self.chosen]
+        kinds: dict[Any, int] = {}  # a setting may be a kernel
+        logs = np.log(
+            [
+                [v if isinstance(v, Real) else kinds.setdefault(v, 2 ** len(kinds)) for v in row]
+                for row in values
+            ]
+        )
         distances = [np.abs(logs - own).sum() for own in logs]
         return dict(self.chosen[int(np.argmin(distances))])
 
@@ -48,10 +70,29 @@ class ComparisonRow:
 class Comparison(Sequence[ComparisonRow]):
     """The rows of `compare_kernels`, best first. Index it by position or by name.
 
+    Parameters
+    ----------
+    rows : list of ComparisonRow
+        One for each kernel or estimator.
+
     Attributes
     ----------
     scoring : str
         The name of the score, of which more is better.
+
+    See Also
+    --------
+    compare_kernels : Scores kernels by nested cross-validation.
+    ComparisonRow : One row of that table.
+    plot.comparison : Draws a comparison of kernels.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X, y = [[9, i] for i in range(6)] + [[i, 9] for i in range(6)], [0] * 6 + [1] * 6
+    >>> table = gk.compare_kernels({"chi": gk.ChiSquaredKernel()}, X, y, cv=3)
+    >>> table[0].name, table["chi"].score
+    ('chi', 1.0)
     """
 
     def __init__(self, rows: Iterable[ComparisonRow], scoring: str) -> None:

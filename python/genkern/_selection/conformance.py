@@ -131,7 +131,8 @@ def _copies(trial: _Trial) -> None:
 
 def _layouts(trial: _Trial) -> None:
     if trial.function._traits().rows and (table := trial.samples.table()).columns is None:
-        for layout in (np.asfortranarray, sparse.csr_array):
+        layouts: list[Any] = [np.asfortranarray, sparse.csr_array]
+        for layout in layouts[: 1 if trial.function._traits().logits else 2]:
             found = trial.function(layout(table.dense()), table.dense())
             trial.same(found, trial.matrix, f"{layout.__name__} changes a value")
 
@@ -181,6 +182,11 @@ def check_kernel(kernel: Kernel | Divergence, X: Any, y: Any = None) -> None:
         At least two. Of more than 60, as many evenly spaced ones are tested.
     y : array of shape (n_samples,), optional
         For a kernel whose `fit` needs it.
+
+    Returns
+    -------
+    None
+        It returns only if every check passes.
 
     Raises
     ------

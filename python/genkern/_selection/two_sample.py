@@ -1,24 +1,22 @@
 """The maximum mean discrepancy test (Gretton et al. 2012)."""
 
-import warnings
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from genkern._base import Call, Divergence, Kernel, checks
+from genkern._base import Divergence, Kernel, Pairwise, checks
 from genkern._base.kernel import require_kernel
-from genkern._base.pairwise import evaluate
-from genkern._input.matrices import symmetric_matrix
 from genkern._input.point_sets import holds_numbers
 from genkern._input.pooling import pooled
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
-from genkern._selection.matrices import fitted_on
-from genkern._spectral.eigen import Matrix, centered
+from genkern._runtime.callers import warn
+from genkern._selection.streamed import Streamed
+from genkern._spectral.eigen import Matrix
 
-_BATCH = 256
 _POOL = "X followed by Y"
 
 
@@ -33,6 +31,17 @@ class TwoSampleResult:
     pvalue : float
         At least ``1 / (n_permutations + 1)``.
     null_distribution : ndarray of shape (n_permutations,)
+
+    See Also
+    --------
+    two_sample_test : Tests whether two sets of samples differ.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> result = gk.two_sample_test(gk.GaussianKernel(), [0, 1, 2], [7, 8, 9], random_state=0)
+    >>> round(result.statistic, 3), result.null_distribution.shape
+    (0.899, (9999,))
     """
 
     statistic: float
@@ -53,6 +62,7 @@ def two_sample_test(
     The statistic is the mean kernel value within `X`, plus that within `Y`, minus twice that
     between them. The p-value is the share of random regroupings, the observed one included, that
     reach it. What the kernel left open is learnt from the pooled samples, without their groups.
+    Past a few thousand samples the matrix is never held.
 
     Parameters
     ----------
@@ -64,6 +74,16 @@ def two_sample_test(
         At most 10**7.
     random_state : int or RandomState, optional
 
+    Returns
+    -------
+    result : TwoSampleResult
+        It has the `statistic` and the `pvalue`.
+
+    See Also
+    --------
+    association_test : Tests an outcome, with covariates and strata.
+    TwoSampleResult : What `two_sample_test` returns.
+
     Examples
     --------
     >>> import genkern as gk
@@ -74,61 +94,45 @@ def two_sample_test(
     function = -kernel if isinstance(kernel, Divergence) else require_kernel(kernel)
     checks.integer("n_permutations", n_permutations, low=1, high=10**7)
     rng = check_random_state(random_state)
-    x, y = _side(X, "X", function), _side(Y, "Y", function)
+    x, y = as_side(X, "X", function), as_side(Y, "Y", function)
     for side in (x, y):
         if len(side) < 2:
             raise ValueError(f"the test needs two samples or more in {side.name}, got {len(side)}")
     pool = pooled([x, y], _POOL, rows=function._traits().rows)
-    function = fitted_on(function, pool)
-    values = evaluate(function, Call(pool, pool))
-    matrix = _between_samples(symmetric_matrix(values, "the pooled matrix"))
-
+    matrix = Streamed.of(function, pool)
+    values, share = _contrast(len(x), len(y))
     in_x = np.arange(len(pool)) < len(x)
-    observed = float(_statistics(matrix, in_x[None])[0])
-    batches = np.diff([*range(0, n_permutations, _BATCH), n_permutations])
+
+    def regrouped(count: int) -> Matrix:
+        return np.array([np.where(rng.permutation(in_x), *values) for _ in range(count)])
+
+    first = matrix.forms(np.array([np.where(in_x, *values), np.ones(len(pool))]))
+    if matrix.diagonal.any() and not (first.largest or matrix.offset):
+        warn(
+            "the kernel is 0 between all different samples, so the test can find nothing; "
+            "widen it, for instance with a bandwidth of 'median'"
+        )
+    observed = float(first.values[0] + share * first.values[1])
     null = np.concatenate(
-        [
-            _statistics(matrix, np.array([rng.permutation(in_x) for _ in range(size)]))
-            for size in batches
-        ]
+        [matrix.forms(regrouped(n)).values for n in matrix.batches(n_permutations)]
     )
+    null += share * first.values[1]
     # Regroupings that tie with the observed one must count, however they were rounded.
-    reached = np.count_nonzero(null >= observed - 1e-12 * np.abs(matrix).max())
+    reached = np.count_nonzero(null >= observed - 1e-12 * first.largest)
     return TwoSampleResult(observed, (1 + int(reached)) / (1 + int(n_permutations)), null)
 
 
-def _side(data: Any, name: str, kernel: Kernel) -> Samples:
+def _contrast(m: int, n: int) -> tuple[tuple[float, float], float]:
+    """Values u for the samples of X and of Y, and a number c, for which the statistic weighs each
+    pair of different samples by ``u[i] u[j] + c``."""
+    within_x, within_y, between = 1 / (m * (m - 1)), 1 / (n * (n - 1)), 1 / (m * n)
+    share = (m + n - 1) * between**2 / ((m - 1) * (n - 1)) / (within_x + within_y + 2 * between)
+    return (math.sqrt(within_x - share), -math.sqrt(within_y - share)), share
+
+
+def as_side(data: Any, name: str, kernel: Pairwise) -> Samples:
     # For a histogram kernel, a list of numbers is more likely one histogram, and stays an error.
     samples, traits = Samples(data, name), kernel._traits()
     if traits.rows and traits.signed and holds_numbers(samples):
         return Samples(as_floats(data, name)[:, None], name)
     return samples
-
-
-def _between_samples(matrix: Matrix) -> Matrix:
-    """The matrix centred, which leaves the statistic as it is, and with a zero diagonal."""
-    had_diagonal = matrix.diagonal().any()
-    np.fill_diagonal(matrix, 0)
-    if had_diagonal and not matrix.any():
-        warnings.warn(
-            "the kernel is 0 between all different samples, so the test can find nothing; "
-            "widen it, for instance with a bandwidth of 'median'",
-            stacklevel=3,
-        )
-    # Centred along with them, a narrow kernel's own diagonal would drown the other values.
-    np.fill_diagonal(matrix, matrix.sum() / (matrix.size - len(matrix)))
-    matrix = centered(matrix)
-    np.fill_diagonal(matrix, 0)
-    return matrix
-
-
-def _statistics(matrix: Matrix, in_x: Any) -> Matrix:
-    """For each row of flags. `matrix` has a zero diagonal."""
-    # Sums over the larger group are found by difference, which would cancel for the smaller one.
-    flags = (in_x if in_x[0].mean() <= 0.5 else ~in_x).astype(np.float64)
-    m, totals = flags[0].sum(), matrix.sum(axis=0)
-    n = len(matrix) - m
-    within = np.einsum("ij,ij->i", flags @ matrix, flags)
-    between = flags @ totals - within
-    rest = totals.sum() - within - 2 * between
-    return np.asarray(within / (m * (m - 1)) + rest / (n * (n - 1)) - 2 * between / (m * n))

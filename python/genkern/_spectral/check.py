@@ -35,6 +35,17 @@ class DefinitenessReport:
     witness : ndarray of shape (n_samples,)
         A unit vector ``c`` with ``c @ M @ c == eigenvalue``, where ``M`` is the matrix, or its
         logarithm for infinite divisibility. Except for "positive", a refuting one sums to 0.
+
+    See Also
+    --------
+    check_definiteness : Tests a claim of definiteness on samples.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> report = gk.check_definiteness([[1, 2], [2, 1]])
+    >>> report.holds, round(report.eigenvalue, 6)
+    (False, -1.0)
     """
 
     kind: Definiteness
@@ -71,6 +82,17 @@ def check_definiteness(
         Given with a kernel or a divergence, and not with a matrix.
     kind : {"positive", "negative", "infinitely_divisible", "conditionally_positive"}, optional
         Or a `Definiteness`. The default is "negative" for a divergence, else "positive".
+
+    Returns
+    -------
+    report : DefinitenessReport
+        True unless the samples refute the claim.
+
+    See Also
+    --------
+    DefinitenessReport : What `check_definiteness` returns.
+    SpectralTransform : Repairs a matrix that is not positive definite.
+    plot.spectrum : Draws the eigenvalues.
 
     Examples
     --------

@@ -27,6 +27,15 @@ def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight"
         The edge attribute that holds a networkx graph's weights. A missing one counts as 1, with a
         warning if other edges have it.
 
+    Returns
+    -------
+    K : ndarray of shape (n_nodes, n_nodes)
+        Each row sums to 1.
+
+    See Also
+    --------
+    WeisfeilerLehmanKernel : Compares whole graphs.
+
     Examples
     --------
     >>> import genkern as gk

@@ -34,6 +34,11 @@ class HilbertEmbedding(AgainstTrainingSet):
     kernel_ : Kernel or Divergence
         With whatever it left open learnt.
 
+    See Also
+    --------
+    Nystroem : Approximate features for any kernel, from landmarks.
+    plot.embedding : Draws the samples in two dimensions.
+
     Examples
     --------
     >>> import genkern as gk

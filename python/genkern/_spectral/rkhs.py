@@ -15,6 +15,19 @@ from genkern._input.tables import FloatArray, as_floats
 class RKHSFunction:
     """``f(x) = sum(coefficients[i] * kernel(X[i], x))``, for a positive definite kernel.
 
+    Parameters
+    ----------
+    kernel : Kernel
+        Positive definite.
+    X : samples
+        The centres of the terms.
+    coefficients : array of shape (n_samples,)
+        The weight of each term.
+
+    See Also
+    --------
+    KernelRidgeCV : Ridge regression with the penalty tuned.
+
     Examples
     --------
     >>> import genkern as gk

@@ -41,6 +41,11 @@ class SpectralTransform(
     eigenvalues_ : ndarray of shape (n_samples,)
         Of the training matrix, in descending order.
 
+    See Also
+    --------
+    check_definiteness : Tests a claim of definiteness on samples.
+    KernelClassifier : A classifier that tunes its kernel.
+
     Examples
     --------
     >>> import genkern as gk

@@ -16,6 +16,31 @@ def comparison(table: Comparison, *, ax: "Axes | None" = None) -> "Axes":
     """Each row's mean score and spread over its folds' scores, best on top.
 
     Estimators given as baselines are grey squares.
+
+    Parameters
+    ----------
+    table : Comparison
+        The result of `compare_kernels`.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.compare_kernels : Scores kernels by nested cross-validation.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> X, y = [[9, i] for i in range(6)] + [[i, 9] for i in range(6)], [0] * 6 + [1] * 6
+    >>> table = gk.compare_kernels({"chi": gk.ChiSquaredKernel()}, X, y, cv=3)
+    >>> ax = gk.plot.comparison(table, ax=ax)
     """
     require_matplotlib(ax)
     checks.instance("table", table, Comparison, "the result of compare_kernels")

@@ -36,6 +36,35 @@ def lowbow_path(
 
     `curves` is fitted to the document, unless it is fitted already. `marks` are locations from 0 to
     1, such as the starts of chapters, and are numbered from 1.
+
+    Parameters
+    ----------
+    curves : LowbowCurves
+        It says how the document becomes a curve.
+    document : str or list of tokens
+        One document.
+    marks : list of float, default=()
+        Locations from 0 to 1, such as the starts of chapters.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.plot.lowbow_speed : Draws the speed along that curve.
+    genkern.LowbowCurves : The curves of documents themselves.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> text = "sea ship " * 20 + "field corn " * 30
+    >>> ax = gk.plot.lowbow_path(gk.LowbowCurves(sigma=0.1), text, ax=ax)
     """
     require_matplotlib(ax)
     curves, locations, marks = _read(curves, document, marks)
@@ -72,6 +101,35 @@ def lowbow_speed(
     """The speed along a document's curve, which peaks where its words change.
 
     The parameters are those of `lowbow_path`; `marks` become vertical lines.
+
+    Parameters
+    ----------
+    curves : LowbowCurves
+        It says how the document becomes a curve.
+    document : str or list of tokens
+        One document.
+    marks : list of float, default=()
+        Locations from 0 to 1, such as the starts of chapters.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.plot.lowbow_path : Draws the curve of a document.
+    genkern.LowbowCurves : The curves of documents themselves.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> text = "sea ship " * 20 + "field corn " * 30
+    >>> ax = gk.plot.lowbow_speed(gk.LowbowCurves(sigma=0.1), text, marks=[0.4], ax=ax)
     """
     require_matplotlib(ax)
     curves, locations, marks = _read(curves, document, marks)

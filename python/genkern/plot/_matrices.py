@@ -10,6 +10,7 @@ from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray
 from genkern._input.targets import categories, read_target
 from genkern._selection.matrices import matrix_and_target
+from genkern._selection.precomputed import warn_of_distances
 from genkern._spectral import eigen
 from genkern.plot._axes import PLAIN, axes, legend, require_matplotlib
 
@@ -44,6 +45,35 @@ def gram(kernel: Any, X: Any = None, y: Any = None, *, ax: "Axes | None" = None)
 
     Call it as ``gram(kernel, X, y)`` or ``gram(K, y)``; `y` is optional. The colours span the
     values off the diagonal, and infinite values are left blank.
+
+    Parameters
+    ----------
+    kernel : Kernel, Divergence or matrix
+        What it left open is learnt from `X` and `y`.
+    X : samples, optional
+        What the function takes. Leave it out after a matrix.
+    y : array of shape (n_samples,), optional
+        The class or the quantity of each sample.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.plot.spectrum : Draws the eigenvalues.
+    genkern.plot.embedding : Draws the samples in two dimensions.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> X = [[8, 2, 0], [4, 4, 2], [0, 6, 4]]
+    >>> ax = gk.plot.gram(gk.ChiSquaredKernel(), X, ["a", "a", "b"], ax=ax)
     """
     require_matplotlib(ax)
     matrix, y = matrix_and_target(kernel, X, y)
@@ -86,6 +116,33 @@ def spectrum(kernel: Any, X: Any = None, *, ax: "Axes | None" = None) -> "Axes":
 
     Call it as ``spectrum(kernel, X)`` or ``spectrum(K)``. For a divergence ``D`` they are those of
     the centred ``-D / 2``. The scale is logarithmic on both sides of 0.
+
+    Parameters
+    ----------
+    kernel : Kernel, Divergence or symmetric matrix
+        What it left open is learnt from `X`.
+    X : samples, optional
+        What the function takes. Leave it out after a matrix.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.check_definiteness : Tests a claim of definiteness on samples.
+    genkern.SpectralTransform : Repairs a matrix that is not positive definite.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> X = [[8, 2, 0], [4, 4, 2], [0, 6, 4]]
+    >>> ax = gk.plot.spectrum(gk.ChiSquaredKernel(), X, ax=ax)
     """
     require_matplotlib(ax)
     values, extra = matrix_and_target(kernel, X, None)
@@ -122,8 +179,42 @@ def embedding(kernel: Any, X: Any = None, y: Any = None, *, ax: "Axes | None" = 
     Call it as ``embedding(kernel, X, y)`` or ``embedding(K, y)``; `y` is optional. A divergence, or
     a nonnegative matrix with a zero diagonal, is read as squared distances, which gives principal
     coordinates. Each axis names its share of the positive eigenvalues.
+
+    Nothing is squared for you. To get the usual principal coordinates of a distance, such as
+    UniFrac or Bray-Curtis, pass ``distance ** 2``; they are then those of scikit-bio's `pcoa`, up
+    to the sign of each axis.
+
+    Parameters
+    ----------
+    kernel : Kernel, Divergence or symmetric matrix
+        What it left open is learnt from `X` and `y`.
+    X : samples, optional
+        What the function takes. Leave it out after a matrix.
+    y : array of shape (n_samples,), optional
+        The class or the quantity of each sample.
+    ax : Axes, optional
+        Where to draw; by default on a new figure.
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.HilbertEmbedding : Exact coordinates, from the whole matrix.
+    genkern.association_test : Tests an outcome, with covariates and strata.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> X = [[8, 2, 0], [4, 4, 2], [0, 6, 4]]
+    >>> ax = gk.plot.embedding(gk.divergence.BrayCurtis() ** 2, X, ["a", "a", "b"], ax=ax)
     """
     require_matplotlib(ax)
+    warn_of_distances(kernel, "kernel")
     values, y = matrix_and_target(kernel, X, y)
     matrix = symmetric_matrix(values, "the matrix", copies=eigen.EIGH_COPIES)
     if len(matrix) < 2:
@@ -149,7 +240,8 @@ def embedding(kernel: Any, X: Any = None, y: Any = None, *, ax: "Axes | None" = 
         ]
         if len(names) <= _STYLES:  # beyond, a legend could not tell them apart
             legend(ax, handles, names)
-    ax.set(xlabel=f"component 1 ({shares[0]:.0%})", ylabel=f"component 2 ({shares[1]:.0%})")
+    axis = "principal coordinate" if _is_divergence(kernel, matrix) else "component"
+    ax.set(xlabel=f"{axis} 1 ({shares[0]:.1%})", ylabel=f"{axis} 2 ({shares[1]:.1%})")
     ax.set_aspect("equal", adjustable="datalim")
     return ax
 

@@ -36,6 +36,22 @@ def simplex(
     labels : three names
         Of the left, right and top corners.
     ax : Axes, optional
+
+    Returns
+    -------
+    ax : Axes
+        The one that was drawn on.
+
+    See Also
+    --------
+    genkern.geometry.geodesic : The shortest path between two histograms.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> from matplotlib.figure import Figure
+    >>> ax = Figure().subplots()
+    >>> ax = gk.plot.simplex(gk.GeodesicKernel(), [6, 3, 1], ax=ax)
     """
     require_matplotlib(ax)
     checks.instance("kernel", kernel, Pairwise, "a genkern kernel or divergence")
