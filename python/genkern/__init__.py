@@ -11,11 +11,14 @@ from genkern._distribution.kullback_leibler import (
     DistributionKullbackLeiblerKernel,
     parameter_vectors,
 )
+from genkern._distribution.mean_embedding import MeanEmbeddingKernel
 from genkern._distribution.nodes import DensityOnNodes
 from genkern._distribution.products import DistributionProductKernel, LatentProductKernel
+from genkern._estimators.classifier import KernelClassifier
 from genkern._estimators.generative import GenerativeClassifier
 from genkern._estimators.gram_transformer import GramTransformer
 from genkern._estimators.multiple import MultipleKernelClassifier, MultipleKernelRegressor
+from genkern._estimators.regressor import KernelRegressor
 from genkern._estimators.ridge import KernelRidgeCV
 from genkern._features.additive_map import AdditiveFeatureMap
 from genkern._features.nystroem import Nystroem
@@ -27,8 +30,11 @@ from genkern._features.subfamilies import (
 )
 from genkern._fisher.kernel import FisherKernel
 from genkern._fisher.vectors import FisherVectors
+from genkern._graph.counts import WeisfeilerLehmanCounts
 from genkern._graph.marginalized import MarginalizedGraphKernel
+from genkern._graph.weisfeiler_lehman import WeisfeilerLehmanKernel
 from genkern._histogram.additive import AdditiveKernel, JensenTsallisKernel
+from genkern._histogram.communities import MinMaxKernel
 from genkern._histogram.entropy import entropy, generalized_jensen_shannon
 from genkern._histogram.exponential import (
     ChiSquaredKernel,
@@ -54,14 +60,20 @@ from genkern._runtime.config import __version__, config_context, show_config
 from genkern._runtime.exports import publish as _publish
 from genkern._runtime.headers import get_cmake_dir, get_include
 from genkern._selection.alignment import centered_alignment
+from genkern._selection.association import AssociationResult, association_test
 from genkern._selection.compare import compare_kernels
 from genkern._selection.comparison import Comparison, ComparisonRow
 from genkern._selection.conformance import check_kernel
 from genkern._selection.two_sample import TwoSampleResult, two_sample_test
 from genkern._sequence.context_tree import ContextTreeKernel
+from genkern._sequence.kmer_counts import KmerCounts
+from genkern._sequence.kmers import KmerKernel
 from genkern._sequence.latent import MarginalizationKernel, MarginalizedCountKernel
+from genkern._sequence.local_alignment import LocalAlignmentKernel
 from genkern._sequence.segmentation import jensen_shannon_segmentation
 from genkern._series.autoregressive import AutoregressiveKernel
+from genkern._series.scaler import SeriesScaler
+from genkern._series.warping import GlobalAlignmentKernel
 from genkern._spectral.check import DefinitenessReport, check_definiteness
 from genkern._spectral.diffusion import graph_diffusion
 from genkern._spectral.embedding import HilbertEmbedding
@@ -101,6 +113,7 @@ __all__ = [
     "AdditiveKernel",
     "AffineSubfamily",
     "AllSubsetsKernel",
+    "AssociationResult",
     "AutoregressiveKernel",
     "BhattacharyyaKernel",
     "Cached",
@@ -130,6 +143,7 @@ __all__ = [
     "GeneratingFunctionKernel",
     "GenerativeClassifier",
     "GeodesicKernel",
+    "GlobalAlignmentKernel",
     "GramTransformer",
     "HeatKernel",
     "HilbertEmbedding",
@@ -138,12 +152,17 @@ __all__ = [
     "JensenShannonKernel",
     "JensenTsallisKernel",
     "Kernel",
+    "KernelClassifier",
+    "KernelRegressor",
     "KernelRidgeCV",
+    "KmerCounts",
+    "KmerKernel",
     "KullbackLeiblerKernel",
     "LaplaceKernel",
     "LatentProductKernel",
     "LevyKernel",
     "LinearKernel",
+    "LocalAlignmentKernel",
     "LowbowCurves",
     "LowbowKernel",
     "MahalanobisKernel",
@@ -151,6 +170,8 @@ __all__ = [
     "MarginalizationKernel",
     "MarginalizedCountKernel",
     "MarginalizedGraphKernel",
+    "MeanEmbeddingKernel",
+    "MinMaxKernel",
     "MultinomialKernel",
     "MultinomialSumKernel",
     "MultipleKernelClassifier",
@@ -173,12 +194,16 @@ __all__ = [
     "Reciprocal",
     "ReferenceSet",
     "SegmentHistograms",
+    "SeriesScaler",
     "SpectralTransform",
     "SphericalSubfamily",
     "TableVolumeKernel",
     "TwoSampleResult",
+    "WeisfeilerLehmanCounts",
+    "WeisfeilerLehmanKernel",
     "__version__",
     "algebra",
+    "association_test",
     "centered_alignment",
     "check_definiteness",
     "check_kernel",

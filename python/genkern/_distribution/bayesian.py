@@ -87,6 +87,11 @@ class MutualInformationKernel(_UnderPrior):
     n_draws : int, default=256
     random_state : int, default=0
 
+    See Also
+    --------
+    PosteriorProductKernel : The overlap of two samples' posteriors.
+    models.DirichletPrior : A prior for rows of counts.
+
     Examples
     --------
     >>> import genkern as gk
@@ -182,6 +187,17 @@ class PosteriorProductKernel(_UnderPrior):
         For rows of counts, which stay sparse, or for sets of points.
     rho : float, default=0.5
     normalize : bool, default=False
+
+    See Also
+    --------
+    MutualInformationKernel : The likelihood of both samples under a prior.
+    DistributionProductKernel : The overlap of two fitted distributions.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.PosteriorProductKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[0.934, 0.861]])
     """
 
     def __init__(self, prior: Any = None, rho: float = 0.5, *, normalize: bool = False) -> None:

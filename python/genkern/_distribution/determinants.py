@@ -4,17 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import Call, Guarantee, Kernel, checks
+from genkern._base import Call, Guarantee, Kernel, Values, checks
 from genkern._base.kernel import require_kernel
-from genkern._base.pairwise import learnt_from, tunables
+from genkern._base.pairwise import BOUNDS, Bounds, learnt_from
 from genkern._base.prepared import LogOnPrepared, Prepared
-from genkern._base.traits import Tunable
 from genkern._input.point_sets import read_sets, shared_dimension
 from genkern._input.ragged import offsets_of
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern.algebra._bandwidth import Bandwidth, WithBandwidth
 from genkern.models._base import Matrix
+
+UNPROVED = 0.1
+"""A bandwidth for which nothing is proved, and which so stands for one that is yet to be learnt."""
 
 
 def check_base(base: Any) -> None:
@@ -46,14 +49,15 @@ class KernelizedSets:
         return core.pooled_log_determinant(points, self.sets, other.sets, call.native(), centered)
 
 
-class OnDimension(LogOnPrepared):
+class OnDimension(WithBandwidth, LogOnPrepared):
     base: Kernel | None
 
     def _context(self, call: Call) -> Any:
         return shared_dimension(call.x, call.y) or 1
 
-    def _tunables(self) -> list[Tunable]:
-        return [one._replace(has_gradient=False) for one in tunables(self)]
+    def _log_pairs(self, call: Call) -> Values:
+        bandwidth = self._bandwidth()
+        return super()._log_pairs(call) * bandwidth
 
 
 class InverseGeneralizedVarianceKernel(OnDimension):
@@ -66,10 +70,19 @@ class InverseGeneralizedVarianceKernel(OnDimension):
     ----------
     eta : float, default=1.0
         0 gives the plain form ``det(C)**-beta``, for which each set needs a regular covariance.
-    beta : float, default=0.5
+    beta : float or "median", default=0.5
+        The bandwidth. A learnt or tuned one is seldom half a whole number, and `definiteness` is
+        then unknown.
     base : positive definite Kernel, optional
         Takes the covariance in this kernel's feature space, for sets of at most 2,000 points.
     normalize : bool, default=True
+    beta_bounds : pair of floats or "fixed"
+        The range in which `beta` may be tuned.
+
+    See Also
+    --------
+    MeanEmbeddingKernel : The mean of a kernel between two sets.
+    DistributionProductKernel : The overlap of two fitted distributions.
 
     Examples
     --------
@@ -79,27 +92,34 @@ class InverseGeneralizedVarianceKernel(OnDimension):
     array([[0.5]])
     """
 
+    _bandwidth_name = "beta"
+    _after_base = ("normalize", "beta")
+
     def __init__(
         self,
         eta: float = 1.0,
-        beta: float = 0.5,
+        beta: Bandwidth = 0.5,
         base: Kernel | None = None,
         *,
         normalize: bool = True,
+        beta_bounds: Bounds = BOUNDS,
     ) -> None:
         self.eta = eta
         self.beta = beta
         self.base = base
         self.normalize = normalize
+        self.beta_bounds = beta_bounds
 
     def _guarantee(self) -> Guarantee:
         super()._guarantee()
         check_base(self.base)
         if checks.real("eta", self.eta, low=0) == 0 and self.base is not None:
             raise ValueError("eta must be positive with a base kernel, got 0")
-        return core.generalized_variance_guarantee(checks.positive("beta", self.beta))
+        return core.generalized_variance_guarantee(
+            UNPROVED if self._is_open() else self._bandwidth()
+        )
 
-    def _fitted(self, call: Call, y: Any) -> "InverseGeneralizedVarianceKernel":
+    def _fitted_parts(self, call: Call, y: Any) -> "InverseGeneralizedVarianceKernel":
         if self.base is None:
             return self._replace()
         points = Samples(read_sets(call.x).frames.values, "the points")
@@ -120,7 +140,5 @@ class InverseGeneralizedVarianceKernel(OnDimension):
 
     def _pair_up(self, x: Any, y: Any, call: Call, d: int) -> core.Pairs:
         if self.base is not None:
-            return core.affine(x.log_determinant(y, call, centered=True), -self.beta, 0)
-        return core.affine(
-            core.log_generalized_variance(x, y, call.native(), d, self.eta), -self.beta, 0
-        )
+            return core.affine(x.log_determinant(y, call, centered=True), -1, 0)
+        return core.affine(core.log_generalized_variance(x, y, call.native(), d, self.eta), -1, 0)

@@ -22,14 +22,17 @@ from genkern._input.point_sets import (
 from genkern._input.ragged import read_frames
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models import (
     Categorical,
     CategoricalHMM,
     DirichletPrior,
     Gaussian,
+    GaussianHMM,
     Multinomial,
     NormalInverseWishartPrior,
     NormalPrior,
+    VectorAutoregression,
 )
 from genkern.models._base import Model
 from genkern.models._family import ExponentialFamily
@@ -55,6 +58,11 @@ class FitDistributions(
     shrinkage : float, default=0.0
         For an exponential family: add this many observations from the pooled training samples.
         A Gaussian keeps its own mean, and shrinks toward the pooled covariance within the sets.
+
+    See Also
+    --------
+    DistributionProductKernel : The overlap of two fitted distributions.
+    FisherVectors : Those pulls as features.
 
     Examples
     --------
@@ -134,7 +142,7 @@ class FitDistributions(
                 samples, self._dimension
             ).each()
         if self._dimension:
-            read_frames(samples, self._dimension)
+            read_frames(samples, self._dimension, core.Missing.skip)
         return lambda one: clone(model).fit([one]), samples.items()
 
     def _from_counts(self, summary: Any) -> Multinomial:
@@ -190,6 +198,9 @@ def _dimension(model: Any, samples: Samples) -> int | None:
     """The number of columns that later samples must have."""
     if _on_counts(model):
         return int(Multinomial()._counts(samples, None).shape[1]) or None
+    if isinstance(model, GaussianHMM | VectorAutoregression):  # which may take NaN
+        frames = read_frames(samples, None, core.Missing.skip).values
+        return int(frames.shape[1]) if len(frames) else None
     symbolic = isinstance(model, Categorical | CategoricalHMM)
     return None if symbolic else shared_dimension(samples, samples)
 

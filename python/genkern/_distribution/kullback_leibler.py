@@ -17,7 +17,8 @@ from genkern._distribution.reading import (
 )
 from genkern._input.samples import Samples
 from genkern._runtime.native import core
-from genkern.algebra._exponential import Bandwidth, ExponentialForm
+from genkern.algebra._bandwidth import Bandwidth
+from genkern.algebra._exponential import ExponentialForm
 from genkern.models import Gaussian, VectorAutoregression
 from genkern.models._base import Matrix
 from genkern.models._family import ExponentialFamily
@@ -26,7 +27,25 @@ from genkern.models._family import ExponentialFamily
 class DistributionKullbackLeibler(OnPrepared, Divergence):
     """``KL(p, q)`` between fitted members of one exponential family, with ``p`` from X.
 
-    `symmetric` adds the other direction. It is not negative definite.
+    It is not negative definite.
+
+    Parameters
+    ----------
+    symmetric : bool, default=False
+        Add the divergence in the other direction.
+
+    See Also
+    --------
+    genkern.DistributionKullbackLeiblerKernel : A kernel from the divergence between fitted models.
+    genkern.divergence.KullbackLeibler : Directed, and infinite where a bin is missing.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> models = [gk.models.Poisson.from_parameters([rate]) for rate in (1, 2)]
+    >>> gk.divergence.DistributionKullbackLeibler()(models).round(3)
+    array([[0.   , 0.307],
+           [0.386, 0.   ]])
     """
 
     def __init__(self, symmetric: bool = False) -> None:
@@ -57,7 +76,27 @@ class DistributionKullbackLeibler(OnPrepared, Divergence):
 class DistributionKullbackLeiblerKernel(ExponentialForm):
     """``exp(-t (KL(p, q) + KL(q, p)))`` between fitted members of one exponential family.
 
-    Not positive definite (Moreno, Ho and Vasconcelos 2003). `t` is positive, or "median".
+    Not positive definite (Moreno, Ho and Vasconcelos 2003).
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The rate of decay, above 0. "median" is learnt from the training samples.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    divergence.DistributionKullbackLeibler : The divergence between fitted models.
+    DistributionProductKernel : The overlap of two fitted distributions.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> models = [gk.models.Poisson.from_parameters([rate]) for rate in (1, 2)]
+    >>> gk.DistributionKullbackLeiblerKernel()(models).round(3)
+    array([[1. , 0.5],
+           [0.5, 1. ]])
     """
 
     def __init__(self, t: Bandwidth = 1.0, *, t_bounds: Bounds = BOUNDS) -> None:
@@ -73,6 +112,21 @@ def parameter_vectors(models: Any) -> Matrix:
 
     The row holds the model's attributes in the order of `from_parameters`, and of a covariance
     matrix its lower triangle. Mixtures and HMMs are refused: their states have no order.
+
+    Parameters
+    ----------
+    models : list of fitted models
+        All of one family and size.
+
+    Returns
+    -------
+    rows : ndarray of shape (n_models, n_parameters)
+        In the order of the models.
+
+    See Also
+    --------
+    FitDistributions : Fits a model to each sample.
+    Mapped : Applies a function to transformed samples.
 
     Examples
     --------

@@ -29,7 +29,7 @@ class DensityOnNodes(
     """Turn smoothed point sets, or Gaussian mixtures, into histograms over shared nodes.
 
     Any histogram kernel then approximates its integral between the densities, and keeps its
-    definiteness exactly. `JensenShannonKernel` gives the kernel of Cuturi and Vert (2005).
+    definiteness exactly. `JensenShannonKernel` gives the kernel of Cuturi and Vert (2005a).
 
     Parameters
     ----------
@@ -45,6 +45,11 @@ class DensityOnNodes(
     Attributes
     ----------
     nodes_ : ndarray of shape (n_nodes, d)
+
+    See Also
+    --------
+    MeanEmbeddingKernel : The mean of a kernel between two sets.
+    FitDistributions : Fits a model to each sample.
 
     Examples
     --------

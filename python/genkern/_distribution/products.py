@@ -68,6 +68,12 @@ class DistributionProductKernel(_Product):
         The number of steps over which HMMs and autoregressions are compared.
     normalize : bool, default=False
 
+    See Also
+    --------
+    LatentProductKernel : The overlap of two mixtures or HMMs, state by state.
+    FitDistributions : Fits a model to each sample.
+    ProbabilityProductKernel : The inner product of any power of the rows.
+
     Examples
     --------
     >>> import genkern as gk
@@ -99,6 +105,28 @@ class LatentProductKernel(_Product):
 
     That is the integral of ``sum_h p(x, h)**rho * sum_h q(x, h)**rho``. It is positive definite,
     but it equals `DistributionProductKernel`, whose parameters it has, only at ``rho=1``.
+
+    Parameters
+    ----------
+    rho : float, default=0.5
+        The power of each state's term, above 0.
+    length : int, optional
+        The number of steps over which HMMs and autoregressions are compared.
+    normalize : bool, default=True
+        Divide by ``sqrt(k(x, x) k(y, y))``.
+
+    See Also
+    --------
+    DistributionProductKernel : The overlap of two fitted distributions.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X = [[[0.0], [0.2], [4.0], [4.4]], [[0.0], [0.4], [9.0], [9.2]]]
+    >>> mixtures = [gk.models.GaussianMixture(2).fit(points) for points in X]
+    >>> gk.LatentProductKernel()(mixtures).round(2)
+    array([[1.  , 0.43],
+           [0.43, 1.  ]])
     """
 
     def __init__(

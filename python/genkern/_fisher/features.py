@@ -26,7 +26,6 @@ from genkern.models._base import (
 )
 from genkern.models._family import ExponentialFamily
 from genkern.models._foreign import adopt
-from genkern.models._hmm import HiddenMarkovModel
 
 
 @dataclass(frozen=True)
@@ -157,7 +156,11 @@ class FisherMap:
             self._spare_scores(samples).append(rows := self._scores(samples))
             return information.second_moments(rows, diagonal=diagonal)
         lengths: Any = None if self.length is None else [self.length]
-        if lengths is None and samples is not None and isinstance(models[0], HiddenMarkovModel):
+        if (
+            lengths is None
+            and samples is not None
+            and isinstance(models[0], information.ON_SEQUENCES)
+        ):
             lengths = models[0]._lengths(samples)
         draws = self.n_draws, lengths, self.random_state
         return self._joined(
@@ -213,7 +216,10 @@ class FisherMap:
                 raise ValueError(
                     f"information is for {len(whitener)} parameters, but there are {rows.shape[1]}"
                 )
-            rows = rows * whitener if whitener.ndim == 1 else rows @ whitener
+            if whitener.ndim == 1:  # the rows are our own if they were divided by their lengths
+                rows = np.multiply(rows, whitener, out=rows if self.per_length else None)
+            else:
+                rows = rows @ whitener
         if whitener is not None and isinstance(self.information, str):
             # At the maximum of the likelihood the score is rounding, which must not be normalised.
             lengths = (

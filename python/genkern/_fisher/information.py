@@ -12,9 +12,12 @@ from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
 from genkern._input.tables import as_floats
 from genkern._runtime.memory import require_memory
+from genkern.models._autoregression import VectorAutoregression
 from genkern.models._base import Matrix, ask, parameter
 from genkern.models._categorical_hmm import CategoricalHMM
 from genkern.models._hmm import HiddenMarkovModel
+
+ON_SEQUENCES = HiddenMarkovModel, VectorAutoregression
 
 
 def scores(model: Any, samples: Samples) -> Matrix:
@@ -53,13 +56,13 @@ def from_draws(
 ) -> Matrix:
     """`lengths` are those to draw sequences at, in turn."""
     weights = None
-    if not isinstance(model, HiddenMarkovModel):
+    if not isinstance(model, ON_SEQUENCES):
         if not hasattr(model, "sample"):
             raise TypeError(f"{model!r} has no method sample, which n_draws needs")
         draws = model.sample(n_draws, random_state=random_state)
     elif lengths is None:
         raise NotFittedError(
-            "an HMM's information depends on the length of its sequences; "
+            "this model's information depends on the length of its sequences; "
             "give length, or use GramTransformer(kernel).fit(X)"
         )
     elif (draws := _every_sequence(model, lengths, n_draws)) is not None:
@@ -70,9 +73,11 @@ def from_draws(
         )
     else:
         spread = np.sort(lengths)[np.linspace(0, len(lengths), n_draws, endpoint=False).astype(int)]
-        draws = model.sample(n_draws, length=spread, random_state=random_state)
-    rows = scores(model, Samples(draws, "the draws"))
-    if per_length and not getattr(model, "_takes_rows", False):
+        draws = model._draws(spread, random_state)
+    rows = scores(model, samples := Samples(draws, "the draws"))
+    if per_length and isinstance(model, ON_SEQUENCES):
+        rows /= np.maximum(model._lengths(samples), 1)[:, None]
+    elif per_length and not getattr(model, "_takes_rows", False):
         rows /= np.array([max(len(draw), 1) if isinstance(draw, Sized) else 1 for draw in draws])[
             :, None
         ]

@@ -11,7 +11,7 @@ from genkern._fisher.features import FisherMap
 from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._vector.euclidean import GaussianOver, LinearKernel
-from genkern.algebra._exponential import Bandwidth
+from genkern.algebra._bandwidth import Bandwidth
 from genkern.models._base import check_order
 
 
@@ -57,6 +57,12 @@ class FisherKernel(Kernel):
         For the draws.
     sigma_bounds : pair of floats or "fixed"
         The range in which a Gaussian process may tune `sigma`.
+
+    See Also
+    --------
+    FisherVectors : Those pulls as features.
+    GaussianOver : A Gaussian in another kernel's feature space.
+    GenerativeClassifier : Classifies by a model for each class.
 
     Examples
     --------

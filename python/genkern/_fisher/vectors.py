@@ -28,6 +28,32 @@ class FisherVectors(
 
     Parameters
     ----------
+    model : model, or list of one model for each class
+        One of `gk.models`, a fitted hmmlearn model, or any object with ``fisher_scores(X)``.
+        A copy is fitted if it is not.
+    information : {"identity", "diagonal", "full"} or array, default="identity"
+        ``G``. "identity" gives the practical kernel. The next two use the model's closed form if it
+        has one, else `n_draws` draws from the model, else the training samples. An array is ``G``
+        itself or its diagonal. Singular directions are left out.
+    form : {"score", "likelihood_ratio", "top"}, default="score"
+        The last two join the scores of one model for each class, and "top" puts the posterior
+        log-odds in front. One unfitted model is copied for each class of ``y``.
+    prior : array of shape (n_classes,), optional
+        For "top"; by default the training frequencies, or equal for a list of models.
+    n_draws : int, optional
+        If a categorical HMM has no more sequences than this, they are enumerated exactly.
+    length : int, optional
+        Of the sequences that are drawn; by default those of the training samples.
+    ridge : float, default=0.0
+        Adds this share of its diagonal to ``G``.
+    per_length : bool, default=False
+        Divide each score by its sample's length.
+    power : float, default=1.0
+        Raise the size of each whitened entry to this power, keeping its sign.
+    normalize : bool, default=False
+        Scale each vector to unit length.
+    random_state : int, default=0
+        For the draws.
     center : bool, default=True
         A multinomial's scores are its counts less their expectation, which is dense. False leaves
         that term out and gives a sparse matrix. With `per_length` it is the same for every sample,
@@ -37,6 +63,11 @@ class FisherVectors(
     ----------
     model_ : model, or list of one model for each class
     information_ : array, or the name of a closed form
+
+    See Also
+    --------
+    FisherKernel : Compares samples by how they pull on a model.
+    MeanEmbeddingKernel : The mean of a kernel between two sets.
 
     Examples
     --------

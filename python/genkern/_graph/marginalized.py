@@ -8,9 +8,17 @@ import numpy as np
 
 from genkern._base import Call, Guarantee, Kernel, Pairwise, Traits, Values, checks
 from genkern._base.caching import remembered
-from genkern._base.traits import OBJECTS
+from genkern._base.definiteness import Definiteness, guarantee
+from genkern._base.pairwise import BOUNDS, Bounds, tunable
+from genkern._base.traits import OBJECTS, Tunable
 from genkern._graph.label_kernels import LabelKernel
-from genkern._input.graphs import DEFAULT_LABEL, DEFAULT_WEIGHT, GraphSet
+from genkern._input.graphs import (
+    DEFAULT_LABEL,
+    DEFAULT_WEIGHT,
+    GraphSet,
+    check_attributes,
+    read_graphs,
+)
 from genkern._input.identity import identify
 from genkern._input.samples import Samples
 from genkern._runtime import config
@@ -25,19 +33,24 @@ class MarginalizedGraphKernel(Kernel):
     its weight; it must stop where no edge leads on. Walks of different lengths give 0. Positive
     definite if the label kernels are (Kashima, Tsuda and Inokuchi 2003).
 
-    A sample is a networkx graph of any kind, an adjacency matrix, or a tuple
+    A sample is an RDKit molecule, a networkx graph of any kind, an adjacency matrix, or a tuple
     ``(adjacency, node_labels)`` or ``(adjacency, node_labels, edge_labels)``.
 
     Parameters
     ----------
     stop_probability : float, default=0.1
-    node_label, edge_label : hashable or None, default="label"
-        The attribute that holds the label, or None to ignore labels. Only the default may be
-        absent, and then from every graph.
-    node_kernel, edge_kernel : "delta", table or GaussianKernel, default="delta"
-        A table has values from 0 to 1: a dict from pairs of labels, a DataFrame, or a matrix for
-        the labels 0, 1, ... Pairs that it lacks are 1 if equal and else 0. A `GaussianKernel`
-        compares labels that are numbers or vectors.
+        Left at its default, it is searched by `KernelClassifier`, `KernelRegressor` and
+        `compare_kernels`.
+    node_label, edge_label : name, list of names, function or None, default="label"
+        The attribute or attributes that make a label, or a function of a node's attributes or of
+        an RDKit atom or bond. None ignores labels. Only the default may be absent, and then from
+        every graph. For molecules it is a bond's type, and an atom's element; under "delta" also
+        its charge, aromaticity, hydrogens and ring membership.
+    node_kernel, edge_kernel : "delta", table, Kernel, function, or a list of them, default="delta"
+        How alike two labels are, from 0 to 1. "delta" asks for equality. A table is a dict from
+        pairs of labels, a DataFrame, or a matrix for the labels 0, 1, ...; pairs that it lacks are
+        1 if equal and else 0. With several attributes, a list or a dict by their names gives each
+        its own kernel, and those are multiplied.
     weight : hashable or None, default="weight"
         The attribute that holds an edge's weight; the default is 1 where absent. None ignores
         weights.
@@ -47,10 +60,21 @@ class MarginalizedGraphKernel(Kernel):
     morgan_steps : int, default=2
         The Morgan index of a node counts the walks of this length from it.
     normalize : bool, default=True
+        Divide by ``sqrt(k(x, x) k(y, y))``.
     tol : float, default=1e-10
         A bound on the relative error of every value.
     max_iter : int, default=10000
         A pair that has not reached `tol` by then raises a ValueError.
+    stop_probability_bounds : pair of floats or "fixed"
+        The range in which `stop_probability` may be tuned.
+    keep_size : bool, default=False
+        By default the value is a mean over the walks' first nodes, so that a ring of six equal
+        nodes and a ring of twenty look the same. True sums over them, and `normalize` then gives
+        ``k / (k(x, x) + k(y, y) - k)``, which keeps the difference.
+
+    See Also
+    --------
+    WeisfeilerLehmanKernel : Far faster, and the first choice where labels are discrete.
 
     Examples
     --------
@@ -75,6 +99,8 @@ class MarginalizedGraphKernel(Kernel):
         normalize: bool = True,
         tol: float = 1e-10,
         max_iter: int = 10_000,
+        stop_probability_bounds: Bounds = BOUNDS,
+        keep_size: bool = False,
     ) -> None:
         self.stop_probability = stop_probability
         self.node_label = node_label
@@ -87,6 +113,8 @@ class MarginalizedGraphKernel(Kernel):
         self.normalize = normalize
         self.tol = tol
         self.max_iter = max_iter
+        self.stop_probability_bounds = stop_probability_bounds
+        self.keep_size = keep_size
 
     def _parts(self) -> dict[str, Pairwise]:
         return {}  # a kernel on labels never sees the samples
@@ -94,9 +122,12 @@ class MarginalizedGraphKernel(Kernel):
     def _traits(self) -> Traits:
         return OBJECTS
 
+    def _tunables(self) -> list[Tunable]:
+        return [tunable(self, "stop_probability", has_gradient=False, grid=(0.03, 0.1, 0.3, 0.6))]
+
     def _label_kernels(self) -> tuple[LabelKernel, LabelKernel]:
-        nodes = LabelKernel("node_kernel", self.node_kernel)
-        return nodes, LabelKernel("edge_kernel", self.edge_kernel)
+        nodes = LabelKernel("node_kernel", self.node_kernel, self.node_label)
+        return nodes, LabelKernel("edge_kernel", self.edge_kernel, self.edge_label)
 
     def _steps(self) -> int:
         steps = checks.integer("morgan_steps", self.morgan_steps, low=1, high=32)
@@ -114,16 +145,20 @@ class MarginalizedGraphKernel(Kernel):
             checks.flag("normalize", self.normalize),
             checks.positive("tol", self.tol, high=0.1),
             checks.integer("max_iter", self.max_iter, low=1),
+            checks.flag("keep_size", self.keep_size),
         )
 
     def _guarantee(self) -> Guarantee:
-        for name in ("node_label", "edge_label", "weight"):
-            checks.instance(name, getattr(self, name), Hashable, "the name of one attribute")
-        return core.GraphKernel(*self._settings(*self._label_kernels())).guarantee()
+        check_attributes(self.node_label, self.edge_label)
+        checks.instance("weight", self.weight, Hashable, "the name of one attribute")
+        on_labels = self._label_kernels()
+        proved = core.GraphKernel(*self._settings(*on_labels)).guarantee()
+        unproved = any(kernel.unproved for kernel in on_labels)
+        return guarantee(Definiteness.UNKNOWN, nonnegative=True) if unproved else proved
 
     def _read(self, samples: Samples) -> GraphSet:
         attributes = self.node_label, self.edge_label, self.weight
-        return samples.derived(("graphs", attributes), lambda: GraphSet(samples, *attributes))
+        return read_graphs(samples, *attributes, by_element=not isinstance(self.node_kernel, str))
 
     def _numbered(
         self, kind: str, call: Call, identity: str
@@ -132,17 +167,32 @@ class MarginalizedGraphKernel(Kernel):
         sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
         attribute, given = getattr(self, f"{kind}_label"), getattr(self, f"{kind}_kernel")
         optional = attribute == DEFAULT_LABEL and isinstance(given, str)
-        if attribute is None or (optional and all(side.of(kind).absent() for side in sides)):
+        # Graphs without any labels get a warning of their own.
+        absent = (
+            side.of(kind).absent() if side.nodes.absent() else side.lacks_labels(kind)
+            for side in sides
+        )
+        if attribute is None or (optional and all(absent)):
             return LabelKernel(f"{kind}_kernel", "delta"), None
-        kernel = LabelKernel(f"{kind}_kernel", given)
 
-        def number(side: GraphSet) -> tuple[list[int], dict[Hashable, int]]:
-            return side.numbered(kind, kernel.key, kernel.numbers), dict(kernel.numbers)
+        def of_reference() -> tuple[LabelKernel, list[int]]:
+            kernel = LabelKernel(f"{kind}_kernel", given, attribute)
+            return kernel, sides[-1].numbered(kind, kernel.key, kernel.numbers)
 
         # Y's labels come first, so that their numbers serve every query.
-        reference, numbers = call.y.derived((kind, identity), lambda: number(sides[-1]))
-        kernel.numbers.update(numbers)
-        return kernel, [*(number(side)[0] for side in sides[:-1]), reference]
+        known, reference = call.y.derived((kind, identity), of_reference)
+        kernel = known.copy()
+        others = (side.numbered(kind, kernel.key, kernel.numbers) for side in sides[:-1])
+        return kernel, [*others, reference]
+
+    def _fitted(self, call: Call, y: Any) -> "MarginalizedGraphKernel":
+        learnt = {}
+        for kind in ("node", "edge"):
+            given, attribute = getattr(self, f"{kind}_kernel"), getattr(self, f"{kind}_label")
+            if not isinstance(given, str):
+                kernel = self._numbered(kind, call, identify(self))[0]
+                learnt[f"{kind}_kernel"] = kernel.fitted(given, attribute)
+        return self._replace(**learnt)
 
     def _pairs(self, call: Call) -> Values:
         sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
@@ -157,9 +207,7 @@ class MarginalizedGraphKernel(Kernel):
             )
 
         def build(index: int) -> tuple[tuple[Any, ...], core.Graphs]:
-            parts = _arrays(
-                sides[index], nodes[index] if nodes else 0, edges[index] if edges else 0
-            )
+            parts = sides[index].arrays(nodes[index] if nodes else 0, edges[index] if edges else 0)
             return parts, core.Graphs(*parts)
 
         reference = call.y.derived((identity, bool(nodes), bool(edges)), lambda: build(-1))
@@ -177,12 +225,3 @@ class MarginalizedGraphKernel(Kernel):
             return Values(pairs, float32=False)
 
         return remembered(call, make, lambda: ("graphs", settings, arrays))
-
-
-def _arrays(graphs: GraphSet, node_labels: Any, edge_labels: Any) -> tuple[Any, ...]:
-    nodes = np.empty(graphs.nodes.offsets[-1], np.int64)
-    edges = np.empty((len(graphs.ends), 3), np.int64)
-    nodes[:], edges[:, 2] = node_labels, edge_labels
-    edges[:, :2] = np.reshape(graphs.ends, (-1, 2))
-    weights = np.array(graphs.weights, float)
-    return nodes, graphs.nodes.offsets, edges, weights, graphs.edges.offsets, graphs.directed

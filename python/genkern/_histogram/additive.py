@@ -27,6 +27,12 @@ class AdditiveKernel(OnCounts, Kernel):
     unit_mass : bool, default=True
         Rescale each row to sum to 1. With False, rows are compared as measures.
 
+    See Also
+    --------
+    AdditiveFeatureMap : Sparse features for an additive kernel.
+    JensenShannonKernel : The first choice for counts.
+    MinMaxKernel : The Tanimoto similarity of counts.
+
     Examples
     --------
     >>> import genkern as gk
@@ -66,6 +72,17 @@ class JensenTsallisKernel(OnCounts, Kernel):
         the weights, so rows are not rescaled, whatever `unit_mass` says.
     unit_mass : bool, default=True
         Rescale each row to sum to 1.
+
+    See Also
+    --------
+    AdditiveKernel : Sums over the bins, with nothing to tune.
+    JensenShannonKernel : The first choice for counts.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.JensenTsallisKernel(2)([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[0.312, 0.125]])
     """
 
     def __init__(

@@ -24,6 +24,15 @@ def entropy(X: Any, *, unit_mass: bool = True) -> Any:
     unit_mass : bool, default=True
         Rescale each row to sum to 1. With False, rows are taken as measures.
 
+    Returns
+    -------
+    entropies : ndarray of shape (n_rows,), or float
+        One for each row.
+
+    See Also
+    --------
+    generalized_jensen_shannon : The divergence among many rows at once.
+
     Examples
     --------
     >>> import genkern as gk
@@ -49,6 +58,16 @@ def generalized_jensen_shannon(X: Any, weights: Any = None, *, unit_mass: bool =
         total, which gives the mutual information between row and column.
     unit_mass : bool, default=True
         Rescale each row to sum to 1. With False, rows are taken as measures.
+
+    Returns
+    -------
+    divergence : float
+        0 if all the rows are equal.
+
+    See Also
+    --------
+    divergence.JensenShannon : Symmetric, finite and negative definite.
+    entropy : The entropy of each row.
 
     Examples
     --------

@@ -6,7 +6,8 @@ from genkern._base.rows import n_columns
 from genkern._histogram import divergences
 from genkern._histogram.base import OnCounts
 from genkern.algebra._arithmetic import ScaledDivergence
-from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
+from genkern.algebra._bandwidth import Bandwidth
+from genkern.algebra._exponential import ExponentialForm, HeatForm
 
 
 class _Plain(ExponentialForm, OnCounts):
@@ -34,7 +35,7 @@ class _Normalizable(ExponentialForm, OnCounts):
 
 
 class JensenShannonKernel(_Normalizable):
-    """``exp(-t JS(p, q))`` for ``t > 0``. Infinitely divisible (Cuturi and Vert 2005).
+    """``exp(-t JS(p, q))`` for ``t > 0``. Infinitely divisible (Cuturi and Vert 2005a).
 
     Parameters
     ----------
@@ -46,6 +47,12 @@ class JensenShannonKernel(_Normalizable):
         With False, the semigroup kernel ``exp(-t h((p + q) / 2))``, whose normalisation this is.
     t_bounds : pair of floats or "fixed"
         The range in which a Gaussian process may tune `t`.
+
+    See Also
+    --------
+    divergence.JensenShannon : Symmetric, finite and negative definite.
+    AdditiveKernel : Sums over the bins, with nothing to tune.
+    ChiSquaredKernel : The exponential of the chi-squared divergence.
 
     Examples
     --------
@@ -67,8 +74,28 @@ class JensenShannonKernel(_Normalizable):
 class ChiSquaredKernel(_Plain):
     """``exp(-t sum((p - q)**2 / (p + q)))`` for ``t > 0``. Infinitely divisible.
 
-    With ``unit_mass=False`` it equals scikit-learn's ``chi2_kernel(gamma=t)``. The parameters are
-    those of `JensenShannonKernel`.
+    With ``unit_mass=False`` it equals scikit-learn's ``chi2_kernel(gamma=t)``.
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The rate of decay, above 0. "median" is learnt from the training samples.
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    divergence.ChiSquared : Close to Jensen-Shannon, and needs no logarithm.
+    JensenShannonKernel : The first choice for counts.
+    AdditiveKernel : Sums over the bins, with nothing to tune.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.ChiSquaredKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.472]])
     """
 
     def _divergence(self) -> Divergence:
@@ -78,8 +105,28 @@ class ChiSquaredKernel(_Plain):
 class GeodesicKernel(_Plain):
     """``exp(-t A)`` for ``t > 0``, with ``A = arccos(sum(sqrt(p q)))``, half of `FisherRao`.
 
-    Infinitely divisible (Zhang, Chen and Lee 2005). The parameters are those of
-    `JensenShannonKernel`.
+    Infinitely divisible (Zhang, Chen and Lee 2005).
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The rate of decay, above 0. "median" is learnt from the training samples.
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    divergence.FisherRao : The geodesic distance between histograms.
+    HeatKernel : Decays with the squared angle between square roots.
+    NegativeGeodesicKernel : The negated Fisher-Rao distance, with nothing to tune.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.GeodesicKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.441]])
     """
 
     _rate_scale = 0.5
@@ -92,6 +139,22 @@ class NegativeGeodesicKernel(OnCounts, Kernel):
     """``-2 arccos(sum(sqrt(p q)))``, the negated `FisherRao` distance.
 
     Conditionally positive definite (Zhang, Chen and Lee 2005), which is enough for an SVM.
+
+    Parameters
+    ----------
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+
+    See Also
+    --------
+    GeodesicKernel : Decays with the angle between square roots.
+    divergence.FisherRao : The geodesic distance between histograms.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.NegativeGeodesicKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[ 0.   , -1.638]])
     """
 
     def __init__(self, *, unit_mass: bool = True) -> None:
@@ -113,7 +176,29 @@ class HeatKernel(_Normalizable, HeatForm):
     The leading term of diffusion on the simplex (Lafferty and Lebanon 2005). It is not positive
     definite. With ``unit_mass=False``, ``A**2`` is `SquaredHellinger` and the kernel is infinitely
     divisible. ``normalize=False`` adds the factor ``(4 pi t)**(-(bins - 1) / 2)``, which soon
-    underflows: see `log`. The other parameters are those of `JensenShannonKernel`.
+    underflows: see `log`.
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The time of diffusion, above 0. A larger one gives a wider kernel.
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+    normalize : bool, default=True
+        Leave out the factor in front.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    GeodesicKernel : Decays with the angle between square roots.
+    EuclideanHeatKernel : The Gaussian as a density, with a time for its width.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.HeatKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.511]])
     """
 
     def _divergence(self) -> Divergence:
@@ -129,7 +214,29 @@ class KullbackLeiblerKernel(ExponentialForm, OnCounts):
     """``exp(-t (KL(p, q) + KL(q, p)))`` for ``t > 0`` (Moreno, Ho and Vasconcelos 2003).
 
     Not positive definite. Without `smoothing`, a pseudocount for every bin, it is 0 between rows
-    whose empty bins differ. The other parameters are those of `JensenShannonKernel`.
+    whose empty bins differ.
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The rate of decay, above 0. "median" is learnt from the training samples.
+    smoothing : float, default=0.0
+        A pseudocount that is added to every bin, at least 0.
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    divergence.KullbackLeibler : Directed, and infinite where a bin is missing.
+    JensenShannonKernel : The first choice for counts.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.KullbackLeiblerKernel(smoothing=1)([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.599]])
     """
 
     def __init__(

@@ -20,6 +20,11 @@ class ProbabilityProductKernel(OnCounts, Kernel):
     unit_mass : bool, default=True
         Rescale each row to sum to 1. With False, rows are compared as measures.
 
+    See Also
+    --------
+    BhattacharyyaKernel : The inner product of square roots.
+    DistributionProductKernel : The overlap of two fitted distributions.
+
     Examples
     --------
     >>> import genkern as gk
@@ -41,7 +46,24 @@ class ProbabilityProductKernel(OnCounts, Kernel):
 
 
 class BhattacharyyaKernel(OnCounts, Kernel):
-    """``B = sum(sqrt(p q))``. Positive definite, though its fractional powers are not."""
+    """``B = sum(sqrt(p q))``. Positive definite, though its fractional powers are not.
+
+    Parameters
+    ----------
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+
+    See Also
+    --------
+    ProbabilityProductKernel : The inner product of any power of the rows.
+    divergence.SquaredHellinger : The squared distance between square roots.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.BhattacharyyaKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.683]])
+    """
 
     def __init__(self, *, unit_mass: bool = True) -> None:
         self.unit_mass = unit_mass
@@ -61,6 +83,24 @@ class MultinomialKernel(OnCounts, LogKernel):
     """``B**n_trials``, the Bhattacharyya kernel between multinomials. Positive definite.
 
     `n_trials` is a positive integer, and ``B = sum(sqrt(p q))``.
+
+    Parameters
+    ----------
+    n_trials : int, default=1
+        The number of draws, at least 1.
+    unit_mass : bool, default=True
+        Rescale each row to sum to 1. With False, rows are compared as they are.
+
+    See Also
+    --------
+    BhattacharyyaKernel : The inner product of square roots.
+    MultinomialSumKernel : A sum of all the Bhattacharyya kernel's powers.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.MultinomialKernel(2)([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.467]])
     """
 
     def __init__(self, n_trials: int = 1, *, unit_mass: bool = True) -> None:
@@ -90,6 +130,16 @@ class MultinomialSumKernel(OnCounts, LogKernel):
         Rescale each row to sum to 1.
     rate_bounds : pair of floats or "fixed", default="fixed"
         The range in which a Gaussian process may tune `rate`.
+
+    See Also
+    --------
+    MultinomialKernel : A power of the Bhattacharyya kernel.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.MultinomialSumKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[2.   , 1.519]])
     """
 
     def __init__(

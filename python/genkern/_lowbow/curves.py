@@ -62,6 +62,11 @@ class LowbowCurves(OnTokens):
     background_ : float
         What smoothing adds to every entry of a point.
 
+    See Also
+    --------
+    divergence.Lowbow : A divergence along the curves of two documents.
+    plot.lowbow_path : Draws the curve of a document.
+
     Examples
     --------
     >>> import genkern as gk

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 from genkern._base import Call, Divergence, Guarantee, Kernel, Pairwise, Traits, Values
 from genkern._base.divergence import require_divergence
 from genkern._base.kernel import prefers_logs, require_kernel
-from genkern._base.pairwise import part_derivative, tunables, unlearnt
-from genkern._base.traits import OBJECTS, Tunable
+from genkern._base.pairwise import part_derivative, unlearnt
+from genkern._base.traits import OBJECTS
 from genkern._histogram.divergences import FisherRao
 from genkern._histogram.exponential import GeodesicKernel
 from genkern._input.derived import as_csr, trusted
@@ -46,7 +46,10 @@ class _AlongCurves(Pairwise):
     def _guarantee(self) -> Guarantee:
         check_curve(self.sigma, self.n_points, self.smoothing)
         as_analyzer(self.analyzer)
-        return core.mean_guarantee(self._base()._guarantee())
+        proved = self._base()._guarantee()
+        if self._base()._traits().logits:
+            raise ValueError("a curve's points are histograms, so base cannot have logits=True")
+        return core.mean_guarantee(proved)
 
     def _parts(self) -> dict[str, Pairwise]:
         return {"base": self._base()}
@@ -54,12 +57,20 @@ class _AlongCurves(Pairwise):
     def _traits(self) -> Traits:
         return OBJECTS.around(self._base()._traits())
 
-    def _tunables(self) -> list[Tunable]:
-        # A default base is no parameter that a Gaussian process could set.
-        return [
-            one._replace(has_gradient=one.has_gradient and self.base is not None)
-            for one in tunables(self)
-        ]
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Those of a default base too, so that a search or a Gaussian process can set them."""
+        implied = self._base().get_params() if deep and self.base is None else {}
+        own: dict[str, Any] = super().get_params(deep)
+        return own | {f"base__{name}": value for name, value in implied.items()}
+
+    def set_params(self: _Self, **params: Any) -> _Self:
+        """Setting a parameter of the default base spells that base out."""
+        if params.get("base", self.base) is None and any(
+            key.startswith("base__") for key in params
+        ):
+            params["base"] = self._replace(base=None)._base()
+        super().set_params(**params)
+        return self
 
     def _tokens(self, samples: Samples) -> Tokens:
         key = "tokens", Same(self.analyzer)
@@ -146,6 +157,11 @@ class Lowbow(_AlongCurves, Divergence):
     vocabulary : list or mapping, optional
         If given, other tokens are removed from a document.
 
+    See Also
+    --------
+    genkern.LowbowKernel : A kernel along the curves of two documents.
+    genkern.LowbowCurves : The curves of documents themselves.
+
     Examples
     --------
     >>> import genkern as gk
@@ -161,7 +177,28 @@ class LowbowKernel(_AlongCurves, Kernel):
     """The mean of a histogram kernel along the curves of two documents.
 
     Positive definite if `base` is. `base` defaults to `GeodesicKernel`, and a bandwidth of "median"
-    is learnt at the middle of the curves. The other parameters are those of `divergence.Lowbow`.
+    is learnt at the middle of the curves.
+
+    Parameters
+    ----------
+    base : Kernel, optional
+        A kernel on histograms; by default `GeodesicKernel`.
+    sigma : float, default=0.2
+        The deviation of the window, as a fraction of the document.
+    n_points : int, default=5
+        The mean is over the middles of so many equal steps.
+    smoothing : float, default=0.0
+        A point ``p`` over ``m`` words becomes ``(p + smoothing) / (1 + smoothing m)``. It needs a
+        vocabulary, which `GramTransformer` learns.
+    analyzer : "word", "char", function or CountVectorizer, default="word"
+        Turns a string into tokens.
+    vocabulary : list or mapping, optional
+        If given, other tokens are removed from a document.
+
+    See Also
+    --------
+    divergence.Lowbow : A divergence along the curves of two documents.
+    LowbowCurves : The curves of documents themselves.
 
     Examples
     --------

@@ -41,6 +41,11 @@ class ImageHistograms(Versioned, TransformerMixin, BaseEstimator):
     hierarchy_ : nested lists
         The tree for `MultiresolutionKernel`.
 
+    See Also
+    --------
+    MultiresolutionKernel : Compares nested histograms.
+    SegmentHistograms : Nested histograms of the parts of a text.
+
     Examples
     --------
     >>> import genkern as gk

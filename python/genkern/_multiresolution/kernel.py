@@ -9,8 +9,9 @@ from sklearn.exceptions import NotFittedError
 
 from genkern._base import Call, Guarantee, Kernel, Pairwise, Traits, Values
 from genkern._base.kernel import prefers_logs, require_kernel
-from genkern._base.pairwise import joint_traits
+from genkern._base.pairwise import BOUNDS, Bounds, joint_traits, tunable, tunables
 from genkern._base.rows import all_float32, checked_rows
+from genkern._base.traits import Tunable
 from genkern._histogram.base import OnCounts
 from genkern._input.columns import require_columns, require_one_order
 from genkern._input.derived import as_csr, trusted
@@ -35,6 +36,12 @@ def _with_unit_mass_off(function: _Pairwise) -> _Pairwise:
     return function._replace(**parts)
 
 
+def _takes_logits(function: Pairwise) -> bool:
+    return getattr(function, "logits", False) is True or any(
+        map(_takes_logits, function._parts().values())
+    )
+
+
 class MultiresolutionKernel(OnCounts, Kernel):
     """``K = (1 - epsilon) base + epsilon prod(K of the children)``, at the root of a tree.
 
@@ -53,9 +60,18 @@ class MultiresolutionKernel(OnCounts, Kernel):
     epsilon : float or sequence of floats, optional
         The probability of splitting a node: 0 gives the global kernel and 1 the product over the
         leaves. A sequence has a value for each list, or for each node, in the order in which they
-        are written. By default, one over the node's number of children.
+        are written. By default, one over the node's number of children, and then
+        `KernelClassifier`, `KernelRegressor` and `compare_kernels` search other values too.
     unit_mass : bool, default=True
         Rescale each sample so that all its leaves together sum to 1.
+    epsilon_bounds : pair of floats or "fixed"
+        The range in which `epsilon` may be tuned.
+
+    See Also
+    --------
+    ImageHistograms : Nested histograms of images.
+    SegmentHistograms : Nested histograms of the parts of a text.
+    ContextHistograms : Nested histograms of the contexts in strings.
 
     Examples
     --------
@@ -66,12 +82,23 @@ class MultiresolutionKernel(OnCounts, Kernel):
     """
 
     def __init__(
-        self, base: Kernel, hierarchy: Any, epsilon: Any = None, *, unit_mass: bool = True
+        self,
+        base: Kernel,
+        hierarchy: Any,
+        epsilon: Any = None,
+        *,
+        unit_mass: bool = True,
+        epsilon_bounds: Bounds = BOUNDS,
     ) -> None:
         self.base = base
         self.hierarchy = hierarchy
         self.epsilon = epsilon
         self.unit_mass = unit_mass
+        self.epsilon_bounds = epsilon_bounds
+
+    def _tunables(self) -> list[Tunable]:
+        own = tunable(self, "epsilon", has_gradient=False, grid=(0.0, 0.25, 0.5, 0.75, 1.0))
+        return [*tunables(self), own]
 
     def _on_measures(self) -> Kernel:
         return _with_unit_mass_off(require_kernel(self.base, "base"))
@@ -97,6 +124,8 @@ class MultiresolutionKernel(OnCounts, Kernel):
         self._domain()
         if not self._is_open():
             self._tree().splits(self.epsilon)
+        if any(map(_takes_logits, self._parts().values())):
+            raise ValueError("the nodes hold measures, so base cannot have logits=True")
         base = self._on_measures()
         proved, traits = base._guarantee(), base._traits()
         if not traits.any_mass:

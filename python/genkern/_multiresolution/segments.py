@@ -30,6 +30,11 @@ class SegmentHistograms(OnTokens):
     hierarchy_ : nested lists
         The tree for `MultiresolutionKernel`.
 
+    See Also
+    --------
+    MultiresolutionKernel : Compares nested histograms.
+    divergence.Lowbow : A divergence along the curves of two documents.
+
     Examples
     --------
     >>> import genkern as gk
@@ -86,6 +91,11 @@ class ContextHistograms(OnTokens):
     vocabulary_ : dict
     hierarchy_ : nested lists
         The tree for `MultiresolutionKernel`.
+
+    See Also
+    --------
+    MultiresolutionKernel : Compares nested histograms.
+    ContextTreeKernel : Compares strings by variable-order Markov models.
 
     Examples
     --------

@@ -37,6 +37,11 @@ class MarginalizationKernel(LogOnPrepared):
     normalize : bool, default=True
         Raw values decay exponentially with length.
 
+    See Also
+    --------
+    MarginalizedCountKernel : Compares sequences by expected counts of letters and states.
+    FisherKernel : Compares samples by how they pull on a model.
+
     Examples
     --------
     >>> import genkern as gk
@@ -114,6 +119,19 @@ class MarginalizedCountKernel(OnPrepared, Kernel):
     order : {1, 2}, default=1
         2 counts adjacent pairs of letters with their pairs of states. A sequence shorter than the
         order has no counts, and gives 0.
+
+    See Also
+    --------
+    MarginalizationKernel : Compares sequences along one shared hidden path.
+    FisherKernel : Compares samples by how they pull on a model.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> X = ["aabb", "abbb", "bbaa"]
+    >>> hmm = gk.models.CategoricalHMM(2).fit(X)
+    >>> gk.MarginalizedCountKernel(hmm)(X).shape
+    (3, 3)
     """
 
     def __init__(self, model: Any, order: int = 1) -> None:

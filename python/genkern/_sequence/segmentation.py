@@ -26,6 +26,7 @@ def jensen_shannon_segmentation(
     """Cut a sequence where the letter frequencies on the two sides differ most.
 
     The cut that gains most is made first, and its parts are cut likewise (Grosse et al. 2002).
+    The rule for stopping is that of Li (2001).
 
     Parameters
     ----------
@@ -48,6 +49,11 @@ def jensen_shannon_segmentation(
         The first position of each segment but the first, in order.
     divergences : ndarray of float
         At each cut, the length-weighted Jensen-Shannon divergence of the two parts that it made.
+
+    See Also
+    --------
+    generalized_jensen_shannon : The divergence among many rows at once.
+    LowbowCurves : The curves of documents themselves.
 
     Examples
     --------

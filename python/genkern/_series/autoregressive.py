@@ -4,15 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from genkern._base import Call, Guarantee, Kernel, Values, checks
-from genkern._base.pairwise import learnt_from
+from genkern._base import Call, Guarantee, Kernel, checks
+from genkern._base.pairwise import BOUNDS, Bounds, learnt_from
 from genkern._base.prepared import Prepared
-from genkern._distribution.determinants import KernelizedSets, OnDimension, check_base
+from genkern._distribution.determinants import UNPROVED, KernelizedSets, OnDimension, check_base
 from genkern._input.containers import is_frame
-from genkern._input.ragged import check_not_one_recording, read_frames, read_series
+from genkern._input.ragged import check_not_one_recording, read_frames, read_series, shared_channels
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
+from genkern.algebra._bandwidth import Bandwidth
 from genkern.algebra._inputs import OnField
 from genkern.models._autoregression import read_lagged
 
@@ -23,13 +24,15 @@ class AutoregressiveKernel(OnDimension):
     ``phi = (1 - alpha) logdet(I + X.T X) + alpha logdet(I + Z.T Z)``, where ``X`` has the lags of
     both series and ``Z`` also the responses, each row scaled by ``(2 (length - order))**-0.5``
     (Cuturi and Doucet 2011). Positive definite if ``2 t alpha`` and ``2 t (1 - alpha)`` are whole
-    numbers from 0. Standardise the series first.
+    numbers from 0. `t` must suit the scale of the series: learn it, or standardise them.
 
     Parameters
     ----------
     order : int, default=1
         Every series must be longer than this.
-    t : float, default=1.0
+    t : float or "median", default=1.0
+        The bandwidth. A learnt or tuned one seldom makes those numbers whole, and `definiteness` is
+        then unknown.
     alpha : float, default=0.5
     base : positive definite Kernel, optional
         Replaces the inner product between lags, and between responses.
@@ -38,19 +41,35 @@ class AutoregressiveKernel(OnDimension):
         default each series takes the form that is cheaper for its own length. A base kernel needs
         the dual form.
     normalize : bool, default=True
+    t_bounds : pair of floats or "fixed"
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    GlobalAlignmentKernel : Compares the shapes of series.
+    models.VectorAutoregression : For series that depend linearly on their past.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> slow, also_slow, fast = [0, 1, 2, 1, 0, -1], [1, 2, 1, 0, -1, -2], [1, -1, 1, -1, 1, -1]
+    >>> gk.AutoregressiveKernel()([slow], [also_slow, fast]).round(3)
+    array([[0.996, 0.899]])
     """
 
     _after_base = ("normalize", "t")
+    _on_sequences = True
 
     def __init__(
         self,
         order: int = 1,
-        t: float = 1.0,
+        t: Bandwidth = 1.0,
         alpha: float = 0.5,
         *,
         base: Kernel | None = None,
         dual: bool | None = None,
         normalize: bool = True,
+        t_bounds: Bounds = BOUNDS,
     ) -> None:
         self.order = order
         self.t = t
@@ -58,6 +77,7 @@ class AutoregressiveKernel(OnDimension):
         self.base = base
         self.dual = dual
         self.normalize = normalize
+        self.t_bounds = t_bounds
 
     def _guarantee(self) -> Guarantee:
         super()._guarantee()
@@ -65,18 +85,23 @@ class AutoregressiveKernel(OnDimension):
         checks.integer("order", self.order, low=1)
         if self.dual is not None and not checks.flag("dual", self.dual) and self.base is not None:
             raise ValueError("a base kernel needs the dual form; leave dual out")
-        t, alpha = checks.positive("t", self.t), checks.real("alpha", self.alpha, low=0)
-        return core.autoregressive_guarantee(t, alpha)
+        alpha = checks.real("alpha", self.alpha, low=0)
+        return core.autoregressive_guarantee(
+            UNPROVED if self._is_open() else self._bandwidth(), alpha
+        )
 
-    def _fitted(self, call: Call, y: Any) -> "AutoregressiveKernel":
+    def _context(self, call: Call) -> int:
+        return shared_channels(call.x, call.y)
+
+    def _fitted_parts(self, call: Call, y: Any) -> "AutoregressiveKernel":
         if self.base is None:
             return self._replace()
-        lags = np.vstack(read_lagged(call.x, self.order))[:, : -read_frames(call.x).values.shape[1]]
+        lags = np.vstack(read_lagged(call.x, self.order))[:, : -self._context(call)]
         points = Samples(lags, "the lags")
         return self._replace(base=learnt_from(self.base, points))
 
     def _prepare(self, samples: Samples, call: Call, d: int) -> Prepared:
-        frames, size = read_frames(samples, d), (self.order + 1) * d
+        frames, size = read_frames(samples, d, core.Missing.padding), (self.order + 1) * d
         if is_frame(samples.data):  # estimators pass many short series as an array
             check_not_one_recording(samples, refuse_frame=False)
         if self.base is None:
@@ -101,6 +126,3 @@ class AutoregressiveKernel(OnDimension):
             return core.affine(core.autoregressive_exponent(x, y, call.native(), self.alpha), -1, 0)
         lags, both = (a.log_determinant(b, call, centered=False) for a, b in zip(x, y, strict=True))
         return core.add(core.affine(lags, self.alpha - 1, 0), core.affine(both, -self.alpha, 0))
-
-    def _log_pairs(self, call: Call) -> Values:
-        return super()._log_pairs(call) * self.t

@@ -5,19 +5,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genkern._base import Call, Divergence, Guarantee, Traits, Values
+from genkern._base import Call, Guarantee, Traits, Values
 from genkern._base.caching import remembered
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, guarantee
 from genkern._base.rows import all_float32, n_columns, on_rows, rows_identity
 from genkern._histogram.base import OnCounts
-from genkern._input.trees import is_named_tree, is_phylogeny, read_tree
+from genkern._input.trees import is_named_tree, read_tree
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._transport import general_cost
 from genkern._transport.costs import cost_matrix, finite_array, require_bin_order
+from genkern._transport.on_tree import OnTree
 
 
-class Transport(OnCounts, Divergence):
+class Transport(OnCounts, OnTree):
     """The least cost of moving one histogram onto another: the earth mover's distance.
 
     Negative definite on a line and on a tree, where it is weighted UniFrac without normalisation.
@@ -39,6 +40,11 @@ class Transport(OnCounts, Divergence):
         Of moving a unit from one bin to another. It needs POT.
     unit_mass : bool, default=True
         Rescale each row to sum to 1. With False, all rows must have the same mass.
+
+    See Also
+    --------
+    genkern.divergence.UniFrac : Distances between communities on a tree.
+    genkern.NorthWestKernel : A cheap sum over a few transport plans.
 
     Examples
     --------
@@ -73,21 +79,6 @@ class Transport(OnCounts, Divergence):
         if np.ndim(self.positions) == 2:
             raise ValueError("positions must lie on a line; for points in space pass a cost matrix")
         return [] if self.positions is None else _listed("positions", self.positions)
-
-    def _flat(self) -> "Transport":
-        """With a phylogeny as arrays, since copying, pickling or comparing its nodes recurses."""
-        if not is_phylogeny(vars(self).get("tree")):
-            return self
-        return self._replace(tree=read_tree(self.tree, self.lengths), lengths=None)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return Divergence.__getstate__(self._flat())
-
-    def __sklearn_clone__(self) -> "Transport":
-        return Divergence.__sklearn_clone__(self._flat())
-
-    def _content(self) -> dict[str, Any]:
-        return Divergence._content(self._flat())
 
     def _guarantee(self) -> Guarantee:
         self._domain()
@@ -132,7 +123,9 @@ class Transport(OnCounts, Divergence):
         require_memory(n_bytes, f"transport among {width:,} bins", "drop the empty bins")
         tree: list[Any] = [[], []]
         if self.tree is not None:
-            arrays = read_tree(self.tree, self.lengths).with_bins(y.columns or x.columns, width)
+            arrays = read_tree(self.tree, self.lengths).with_bins(
+                y.columns or x.columns, width, call.y.index
+            )
             tree = [array.tolist() for array in arrays]
         return on_rows(call, core.transport, self._domain(), self._positions(), *tree)
 

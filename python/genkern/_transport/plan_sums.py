@@ -1,5 +1,6 @@
 """Positive definite relatives of transport: sums over the tables with two given margins."""
 
+from abc import abstractmethod
 from numbers import Integral
 from typing import Any, ClassVar
 
@@ -8,12 +9,14 @@ from numpy.typing import NDArray
 
 from genkern._base import Call, Guarantee, Traits, Values, checks
 from genkern._base.kernel import LogKernel
+from genkern._base.pairwise import BOUNDS, Bounds
 from genkern._base.rows import n_columns, on_rows
 from genkern._base.traits import COUNTS
 from genkern._histogram.base import OnCounts
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._transport.costs import cost_matrix, finite_array, require_bin_order
+from genkern.algebra._bandwidth import Bandwidth, WithBandwidth
 
 
 def _symmetric_cost(value: Any) -> NDArray[np.float64]:
@@ -30,21 +33,18 @@ def _symmetric_cost(value: Any) -> NDArray[np.float64]:
 
 class _PlanSum(LogKernel):
     _permanent: ClassVar[bool] = False
+    normalize: bool
+    max_steps: float
 
-    def __init__(
-        self, cost: Any = None, t: float = 1.0, *, normalize: bool = True, max_steps: float = 1e10
-    ) -> None:
-        self.cost = cost
-        self.t = t
-        self.normalize = normalize
-        self.max_steps = max_steps
-
-    def _weights(self) -> tuple[NDArray[np.float64], float]:
-        return _symmetric_cost(self.cost), checks.positive("t", self.t)
+    @abstractmethod
+    def _weights(self) -> tuple[NDArray[np.float64], float]: ...
 
     def _guarantee(self) -> Guarantee:
         checks.flag("normalize", self.normalize)
         checks.positive("max_steps", self.max_steps)
+        return self._proved()
+
+    def _proved(self) -> Guarantee:
         return core.table_guarantee(*self._weights(), True)
 
     def _log_pairs(self, call: Call) -> Values:
@@ -56,7 +56,35 @@ class _PlanSum(LogKernel):
         return Traits(rows=True, signed=False, logs=True)
 
 
-class GeneratingFunctionKernel(_PlanSum):
+class _CostedPlanSum(WithBandwidth, _PlanSum):
+    _scales_log = False
+
+    def __init__(
+        self,
+        cost: Any = None,
+        t: Bandwidth = 1.0,
+        *,
+        normalize: bool = True,
+        max_steps: float = 1e10,
+        t_bounds: Bounds = BOUNDS,
+    ) -> None:
+        self.cost = cost
+        self.t = t
+        self.normalize = normalize
+        self.max_steps = max_steps
+        self.t_bounds = t_bounds
+
+    def _weights(self) -> tuple[NDArray[np.float64], float]:
+        return _symmetric_cost(self.cost), self._bandwidth()
+
+    def _proved(self) -> Guarantee:
+        if not self._is_open():
+            return super()._proved()
+        # It holds at every t just if the cost is negative definite, as for a single table.
+        return core.table_guarantee(_symmetric_cost(self.cost), 1.0, False)
+
+
+class GeneratingFunctionKernel(_CostedPlanSum):
     """The sum of ``exp(-t <F, cost>)`` over the integer tables ``F`` with the two rows as margins.
 
     It is 0 between different totals, and positive definite if ``exp(-t cost)`` is positive
@@ -66,10 +94,18 @@ class GeneratingFunctionKernel(_PlanSum):
     ----------
     cost : array of shape (n_bins, n_bins), optional
         Symmetric; by default ``abs(a - b)`` between bins ``a`` and ``b``.
-    t : float, default=1.0
+    t : float or "median", default=1.0
     normalize : bool, default=True
     max_steps : float, default=1e10
         A matrix that would take more multiplications is refused before it starts.
+    t_bounds : pair of floats or "fixed"
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    PermanentKernel : A sum over all matchings of the counted points.
+    NorthWestKernel : A cheap sum over a few transport plans.
+    divergence.Transport : The cost of moving mass between bins.
 
     Examples
     --------
@@ -79,19 +115,55 @@ class GeneratingFunctionKernel(_PlanSum):
     """
 
 
-class PermanentKernel(_PlanSum):
+class PermanentKernel(_CostedPlanSum):
     """The permanent of ``exp(-t cost)`` between the points that two rows count (Cuturi 2007).
 
     Its parameters, limits and definiteness are those of `GeneratingFunctionKernel`.
+
+    Parameters
+    ----------
+    cost : array of shape (n_bins, n_bins), optional
+        Symmetric; by default the distance between the bins' positions.
+    t : float or "median", default=1.0
+        The rate of decay, above 0. "median" is learnt from the training samples.
+    normalize : bool, default=True
+        Divide by ``sqrt(k(x, x) k(y, y))``.
+    max_steps : float, default=1e10
+        A matrix that would take more steps is refused before it starts.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    GeneratingFunctionKernel : A sum over all transport plans, by their cost.
+    TableVolumeKernel : The number of transport plans.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.PermanentKernel()([[3, 1, 0]], [[3, 1, 0], [1, 1, 2]]).round(3)
+    array([[1.   , 0.068]])
     """
 
     _permanent = True
 
 
 class TableVolumeKernel(_PlanSum):
-    """The number of integer tables with the two rows as margins. Positive definite (Cuturi 2012).
+    """The number of integer tables with the two rows as margins. Positive definite (Cuturi 2007).
 
     Its parameters and limits are those of `GeneratingFunctionKernel`.
+
+    Parameters
+    ----------
+    normalize : bool, default=True
+        Divide by ``sqrt(k(x, x) k(y, y))``.
+    max_steps : float, default=1e10
+        A matrix that would take more steps is refused before it starts.
+
+    See Also
+    --------
+    GeneratingFunctionKernel : A sum over all transport plans, by their cost.
+    PermanentKernel : A sum over all matchings of the counted points.
 
     Examples
     --------
@@ -111,7 +183,7 @@ class TableVolumeKernel(_PlanSum):
         return COUNTS._replace(logs=True)
 
 
-class NorthWestKernel(OnCounts, LogKernel):
+class NorthWestKernel(OnCounts, WithBandwidth):
     """The sum of ``exp(-t <F, cost>)`` over north-west corner tables ``F`` (Cuturi 2012).
 
     Each ordered pair of `orders` gives one table, filled greedily with its rows in the first order
@@ -122,7 +194,7 @@ class NorthWestKernel(OnCounts, LogKernel):
     ----------
     cost : array of shape (n_bins, n_bins), optional
         Symmetric; by default ``abs(a - b)`` between bins ``a`` and ``b``.
-    t : float, default=1.0
+    t : float or "median", default=1.0
     orders : int or array of shape (n_orders, n_bins), default=8
         Permutations of the bins. A number gives their own order and then random ones.
     random_state : int, default=0
@@ -130,6 +202,13 @@ class NorthWestKernel(OnCounts, LogKernel):
     unit_mass : bool, default=True
         Rescale each row to sum to 1. With False, the kernel is 0 between different masses.
     normalize : bool, default=True
+    t_bounds : pair of floats or "fixed"
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    GeneratingFunctionKernel : A sum over all transport plans, by their cost.
+    divergence.Transport : The cost of moving mass between bins.
 
     Examples
     --------
@@ -138,15 +217,18 @@ class NorthWestKernel(OnCounts, LogKernel):
     array([[0.1353]])
     """
 
+    _scales_log = False
+
     def __init__(
         self,
         cost: Any = None,
-        t: float = 1.0,
+        t: Bandwidth = 1.0,
         orders: Any = 8,
         *,
         random_state: int = 0,
         unit_mass: bool = True,
         normalize: bool = True,
+        t_bounds: Bounds = BOUNDS,
     ) -> None:
         self.cost = cost
         self.t = t
@@ -154,6 +236,7 @@ class NorthWestKernel(OnCounts, LogKernel):
         self.random_state = random_state
         self.unit_mass = unit_mass
         self.normalize = normalize
+        self.t_bounds = t_bounds
 
     def _orders(self, bins: int) -> list[list[int]]:
         seed = checks.integer("random_state", self.random_state, low=0, high=2**32 - 1)
@@ -175,14 +258,15 @@ class NorthWestKernel(OnCounts, LogKernel):
         self._domain()
         self._orders(0)
         checks.flag("normalize", self.normalize)
-        return core.table_guarantee(_symmetric_cost(self.cost), checks.positive("t", self.t), False)
+        t = 1.0 if self._is_open() else self._bandwidth()
+        return core.table_guarantee(_symmetric_cost(self.cost), t, False)
 
     def _log_pairs(self, call: Call) -> Values:
         require_bin_order(call, cost=self.cost)
         orders = self._orders(n_columns(call))
         stored = call.x.table().values.size + call.y.table().values.size
         require_memory(32 * len(orders) * stored, "ordering the bins", "use fewer orders")
-        options = _symmetric_cost(self.cost), float(self.t), orders, bool(self.normalize)
+        options = _symmetric_cost(self.cost), self._bandwidth(), orders, bool(self.normalize)
         return on_rows(call, core.log_north_west, self._domain(), *options)
 
     def _traits(self) -> Traits:

@@ -7,11 +7,23 @@ from genkern._base.pairwise import BOUNDS, Bounds, tunables
 from genkern._base.rows import n_columns, on_rows
 from genkern._base.traits import VECTORS, Tunable
 from genkern._runtime.native import core
-from genkern.algebra._exponential import Bandwidth, ExponentialForm, HeatForm
+from genkern.algebra._bandwidth import Bandwidth
+from genkern.algebra._exponential import ExponentialForm, HeatForm
 
 
 class SquaredEuclidean(Divergence):
-    """``|x - y|**2``, accurate also for close points far from the origin. Negative definite."""
+    """``|x - y|**2``, accurate also for close points far from the origin. Negative definite.
+
+    See Also
+    --------
+    genkern.GaussianKernel : The usual kernel on real vectors.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.divergence.SquaredEuclidean()([[0, 1]], [[0, 1], [2, 2]]).round(3)
+    array([[0., 5.]])
+    """
 
     def _guarantee(self) -> Guarantee:
         return HILBERTIAN
@@ -24,7 +36,19 @@ class SquaredEuclidean(Divergence):
 
 
 class LinearKernel(Kernel):
-    """``x @ y``. Positive definite."""
+    """``x @ y``. Positive definite.
+
+    See Also
+    --------
+    PolynomialKernel : A power of the inner product.
+    Normalized : Scales a kernel to 1 on the diagonal.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.LinearKernel()([[0, 1]], [[0, 1], [2, 2]]).round(3)
+    array([[1., 2.]])
+    """
 
     def _guarantee(self) -> Guarantee:
         return POSITIVE
@@ -43,6 +67,26 @@ class PolynomialKernel(Kernel):
     """``(x @ y + offset)**degree`` for a whole ``degree >= 1`` and ``offset >= 0``.
 
     Positive definite. A Gaussian process may tune `offset` within `offset_bounds`.
+
+    Parameters
+    ----------
+    degree : int, default=2
+        The power, at least 1.
+    offset : float, default=1.0
+        At least 0. A larger one gives the lower powers more weight.
+    offset_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `offset` may be tuned.
+
+    See Also
+    --------
+    LinearKernel : The inner product.
+    algebra.KernelPolynomial : A polynomial of a kernel.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.PolynomialKernel()([[0, 1]], [[0, 1], [2, 2]]).round(3)
+    array([[4., 9.]])
     """
 
     def __init__(
@@ -88,6 +132,12 @@ class GaussianKernel(_GaussianForm):
     sigma_bounds : pair of floats or "fixed"
         The range in which a Gaussian process may tune `sigma`.
 
+    See Also
+    --------
+    LaplaceKernel : Decays with the distance, and not with its square.
+    MahalanobisKernel : A Gaussian for correlated columns.
+    EuclideanHeatKernel : The Gaussian as a density, with a time for its width.
+
     Examples
     --------
     >>> import genkern as gk
@@ -106,8 +156,28 @@ class GaussianKernel(_GaussianForm):
 class GaussianOver(_GaussianForm):
     """``exp(-(k(x, x) + k(y, y) - 2 k(x, y)) / (2 sigma**2))``: a Gaussian in k's feature space.
 
-    Infinitely divisible if `kernel` is at least conditionally positive definite. The other
-    parameters are those of `GaussianKernel`.
+    Infinitely divisible if `kernel` is at least conditionally positive definite.
+
+    Parameters
+    ----------
+    kernel : Kernel
+        The kernel inside.
+    sigma : float or "median", default=1.0
+        The width, above 0.
+    sigma_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `sigma` may be tuned.
+
+    See Also
+    --------
+    GaussianKernel : The usual kernel on real vectors.
+    algebra.SquaredDistance : The squared distance in a kernel's feature space.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> k = gk.LinearKernel()
+    >>> gk.GaussianOver(k, sigma=2)([[1]], [[1], [3]]).round(3)
+    array([[1.   , 0.607]])
     """
 
     def __init__(
@@ -125,7 +195,26 @@ class LaplaceKernel(ExponentialForm):
     """``exp(-t |x - y|**exponent)`` for ``t > 0`` and ``0 < exponent <= 2``.
 
     Infinitely divisible. The norm is Euclidean, unlike in scikit-learn's ``laplacian_kernel``.
-    `t` may be "median".
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The rate of decay, above 0. "median" is learnt from the training samples.
+    exponent : float, default=1.0
+        Above 0 and at most 2, which gives a Gaussian.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    GaussianKernel : The usual kernel on real vectors.
+    divergence.TotalVariation : The sum of the absolute differences.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.LaplaceKernel()([[0, 1]], [[0, 1], [2, 2]]).round(3)
+    array([[1.   , 0.107]])
     """
 
     def __init__(
@@ -142,7 +231,27 @@ class LaplaceKernel(ExponentialForm):
 class EuclideanHeatKernel(HeatForm):
     """``(4 pi t)**(-d / 2) exp(-|x - y|**2 / (4 t))`` in ``d`` dimensions, for ``t > 0``.
 
-    Infinitely divisible. `normalize` drops the factor in front, and `t` may be "median".
+    Infinitely divisible. `normalize` drops the factor in front, and
+
+    Parameters
+    ----------
+    t : float or "median", default=1.0
+        The time of diffusion, above 0. A larger one gives a wider kernel.
+    normalize : bool, default=False
+        Leave out the factor in front, so that the kernel is no longer a density.
+    t_bounds : pair of floats or "fixed", default=(1e-5, 1e5)
+        The range in which `t` may be tuned.
+
+    See Also
+    --------
+    GaussianKernel : The usual kernel on real vectors.
+    HeatKernel : Decays with the squared angle between square roots.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.EuclideanHeatKernel()([[0, 1]], [[0, 1], [2, 2]]).round(3)
+    array([[0.08 , 0.023]])
     """
 
     def __init__(

@@ -18,7 +18,8 @@ from genkern._input.tables import FloatArray, Table
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
 from genkern._vector.euclidean import SquaredEuclidean
-from genkern.algebra._exponential import Bandwidth, ExponentialForm
+from genkern.algebra._bandwidth import Bandwidth
+from genkern.algebra._exponential import ExponentialForm
 
 
 def _dense(table: Table) -> FloatArray:
@@ -106,6 +107,16 @@ class MahalanobisKernel(ExponentialForm):
     ridge : float, default=0.0
     t_bounds : pair of floats or "fixed"
         The range in which a Gaussian process may tune `t`.
+
+    See Also
+    --------
+    GaussianKernel : The usual kernel on real vectors.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.MahalanobisKernel([[4, 0], [0, 1]])([[0, 0]], [[2, 0], [0, 2]]).round(3)
+    array([[0.368, 0.018]])
     """
 
     def __init__(

@@ -39,6 +39,24 @@ def _inverse(information: Matrix, rtol: float = 1e-9) -> Matrix:
 def information(model: Any, theta: Any) -> Matrix:
     """The Fisher information ``G``: the expected outer product of the score at `theta`.
 
+    Parameters
+    ----------
+    model : fitted exponential family or ParametricModel
+        The family of distributions.
+    theta : array of shape (k,)
+        The parameters; for an exponential family, the natural ones.
+
+    Returns
+    -------
+    G : ndarray of shape (k, k)
+        Symmetric and positive semidefinite.
+
+    See Also
+    --------
+    genkern.geometry.natural_gradient : A gradient in the Fisher metric.
+    genkern.geometry.pullback_metric : The metric in other coordinates.
+    genkern.geometry.ParametricModel : A family of densities of your own.
+
     Examples
     --------
     >>> import genkern as gk
@@ -56,7 +74,33 @@ def information(model: Any, theta: Any) -> Matrix:
 
 
 def natural_gradient(model: Any, theta: Any, gradient: Any) -> Matrix:
-    """``inv(G) @ gradient``, the steepest direction in the Fisher metric."""
+    """``inv(G) @ gradient``, the steepest direction in the Fisher metric.
+
+    Parameters
+    ----------
+    model : fitted exponential family or ParametricModel
+        The family of distributions.
+    theta : array of shape (k,)
+        The parameters; for an exponential family, the natural ones.
+    gradient : array of shape (k,)
+        The ordinary gradient with respect to `theta`.
+
+    Returns
+    -------
+    direction : ndarray of shape (k,)
+        By a pseudo-inverse if ``G`` is singular.
+
+    See Also
+    --------
+    genkern.geometry.information : The Fisher metric at a point.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> model = gk.models.Poisson.from_parameters([1.0])
+    >>> gk.geometry.natural_gradient(model, [1.0], [1.0]).round(3)
+    array([0.368])
+    """
     metric, slope = information(model, theta), as_point(gradient, "gradient")
     if len(slope) != len(metric):
         raise ValueError(f"gradient has {len(slope)} entries, but theta has {len(metric)}")
@@ -71,7 +115,34 @@ def natural_gradient(model: Any, theta: Any, gradient: Any) -> Matrix:
 
 
 def pullback_metric(model: Any, mapping: Callable[[Any], Any], phi: Any) -> Matrix:
-    """``J.T @ G @ J``: the metric in coordinates `phi`, where ``theta = mapping(phi)``."""
+    """``J.T @ G @ J``: the metric in coordinates `phi`, where ``theta = mapping(phi)``.
+
+    Parameters
+    ----------
+    model : fitted exponential family or ParametricModel
+        The family of distributions.
+    mapping : function
+        From the new coordinates to `theta`.
+    phi : array of shape (m,)
+        The point, in the new coordinates.
+
+    Returns
+    -------
+    metric : ndarray of shape (m, m)
+        With ``J`` from central differences.
+
+    See Also
+    --------
+    genkern.geometry.information : The Fisher metric at a point.
+    genkern.geometry.curve_length : The length of a path of parameters.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> model = gk.models.Poisson.from_parameters([1.0])
+    >>> gk.geometry.pullback_metric(model, lambda phi: 3 * phi, [0.0]).round(3)
+    array([[9.]])
+    """
     point = as_point(phi, "phi")
     slopes = jacobian(lambda at: as_point(mapping(at), "mapping(phi)"), point)
     return slopes.T @ information(model, mapping(point)) @ slopes
@@ -80,7 +151,35 @@ def pullback_metric(model: Any, mapping: Callable[[Any], Any], phi: Any) -> Matr
 def curve_length(
     model: Any, curve: Callable[[float], Any], start: float = 0.0, stop: float = 1.0
 ) -> float:
-    """The Fisher length of ``theta = curve(t)``, which is evaluated only between the two times."""
+    """The Fisher length of ``theta = curve(t)``, which is evaluated only between the two times.
+
+    Parameters
+    ----------
+    model : fitted exponential family or ParametricModel
+        The family of distributions.
+    curve : function
+        From a time to the parameters.
+    start : float, default=0.0
+        The first time.
+    stop : float, default=1.0
+        The last time.
+
+    Returns
+    -------
+    length : float
+        In the units of `divergence.FisherRao`.
+
+    See Also
+    --------
+    genkern.geometry.information : The Fisher metric at a point.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> model = gk.models.Poisson.from_parameters([1.0])
+    >>> round(gk.geometry.curve_length(model, lambda t: [t]), 4)
+    1.2974
+    """
     ends = checks.real("start", start), checks.real("stop", stop)
     low, high = min(ends), max(ends)
 
@@ -100,6 +199,32 @@ def embedding_curvature(model: Any, theta: Any, x: Any = None) -> Any:
     With `x`, an array of shape (n, k, k): at each observation, the log-density's Hessian less its
     mean and its regression on the score (Amari and Nagaoka 2000). Without, the expected square of
     that in the Fisher metric, which for one parameter is Efron's (1975) squared curvature.
+
+    Parameters
+    ----------
+    model : fitted exponential family or ParametricModel
+        The family of distributions.
+    theta : array of shape (k,)
+        The parameters; for an exponential family, the natural ones.
+    x : array, optional
+        The observations at which the tensor is wanted.
+
+    Returns
+    -------
+    curvature : float, or ndarray of shape (n, k, k)
+        The second if `x` is given.
+
+    See Also
+    --------
+    genkern.geometry.information : The Fisher metric at a point.
+    genkern.geometry.ParametricModel : A family of densities of your own.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> model = gk.models.Poisson.from_parameters([1.0])
+    >>> abs(gk.geometry.embedding_curvature(model, [0.0])) < 1e-6
+    True
     """
     point, family = as_point(theta), _parametric(model)
     nodes, weights = family._nodes(point)

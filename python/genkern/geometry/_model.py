@@ -51,6 +51,20 @@ class ParametricModel(Parameters):
     random_state : int, default=0
     step : float, default=1e-3
         Of the differences, relative to a parameter whose size is between 0.01 and 1.
+
+    See Also
+    --------
+    genkern.geometry.information : The Fisher metric at a point.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> import math
+    >>> def coin(theta, x):
+    ...     return x * math.log(theta[0]) + (1 - x) * math.log(1 - theta[0])
+    >>> model = gk.geometry.ParametricModel(coin, support=[0, 1])
+    >>> gk.geometry.information(model, [0.5]).round(4)
+    array([[4.]])
     """
 
     def __init__(

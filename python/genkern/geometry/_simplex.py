@@ -56,12 +56,53 @@ def _along(p: Matrix, tangent: Matrix) -> Matrix:
 
 
 def sphere_map(p: Any) -> Matrix:
-    """``2 sqrt(p)``, an isometry onto part of the sphere of radius 2. Counts are rescaled."""
+    """``2 sqrt(p)``, an isometry onto part of the sphere of radius 2. Counts are rescaled.
+
+    Parameters
+    ----------
+    p : array of shape (..., n_bins)
+        Histograms along the last axis. Counts are rescaled.
+
+    Returns
+    -------
+    points : ndarray of shape (..., n_bins)
+        Each has the length 2.
+
+    See Also
+    --------
+    genkern.divergence.FisherRao : The geodesic distance between histograms.
+    genkern.geometry.geodesic : The shortest path between two histograms.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.geometry.sphere_map([9, 16])
+    array([1.2, 1.6])
+    """
     return 2 * np.sqrt(_histograms(p, "p"))
 
 
 def geodesic(p: Any, q: Any, s: Any) -> Matrix:
     """The point a share `s` of the way from `p` to `q`; an array of shares gives a row for each.
+
+    Parameters
+    ----------
+    p : array of shape (..., n_bins)
+        Histograms along the last axis. Counts are rescaled.
+    q : array of shape (..., n_bins)
+        Likewise; it is broadcast against `p`.
+    s : float or array
+        0 gives `p`, and 1 gives `q`.
+
+    Returns
+    -------
+    points : ndarray of shape (..., n_bins)
+        Each sums to 1.
+
+    See Also
+    --------
+    genkern.geometry.log_map : The velocity from one histogram to another.
+    genkern.geometry.frechet_mean : The centre of many histograms.
 
     Examples
     --------
@@ -78,7 +119,31 @@ def geodesic(p: Any, q: Any, s: Any) -> Matrix:
 
 
 def log_map(p: Any, q: Any) -> Matrix:
-    """The velocity at `p`, which sums to 0, of the geodesic that reaches `q` at time 1."""
+    """The velocity at `p`, which sums to 0, of the geodesic that reaches `q` at time 1.
+
+    Parameters
+    ----------
+    p : array of shape (..., n_bins)
+        Histograms along the last axis. Counts are rescaled.
+    q : array of shape (..., n_bins)
+        Likewise; it is broadcast against `p`.
+
+    Returns
+    -------
+    v : ndarray of shape (..., n_bins)
+        `q` may not fill a bin that is empty in `p`.
+
+    See Also
+    --------
+    genkern.geometry.exp_map : Follows a velocity to a histogram.
+    genkern.geometry.geodesic : The shortest path between two histograms.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.geometry.log_map([0.5, 0.5], [0.6, 0.4]).round(3)
+    array([ 0.101, -0.101])
+    """
     first, second = _pair(p, q)
     if ((first == 0) & (second > 0)).any():
         raise ValueError("q fills an empty bin of p, which no velocity describes; smooth p")
@@ -86,7 +151,31 @@ def log_map(p: Any, q: Any) -> Matrix:
 
 
 def exp_map(p: Any, v: Any) -> Matrix:
-    """Where the geodesic from `p` with velocity `v` is at time 1; the inverse of `log_map`."""
+    """Where the geodesic from `p` with velocity `v` is at time 1; the inverse of `log_map`.
+
+    Parameters
+    ----------
+    p : array of shape (..., n_bins)
+        Histograms along the last axis. Counts are rescaled.
+    v : array of shape (..., n_bins)
+        Velocities, each of which sums to 0.
+
+    Returns
+    -------
+    q : ndarray of shape (..., n_bins)
+        A path that leaves the simplex is an error.
+
+    See Also
+    --------
+    genkern.geometry.log_map : The velocity from one histogram to another.
+    genkern.geometry.geodesic : The shortest path between two histograms.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.geometry.exp_map([0.5, 0.5], [0.1, -0.1]).round(3)
+    array([0.599, 0.401])
+    """
     start, velocity = _histograms(p, "p"), floats_like(v, "v", p, "p")
     sizes = np.abs(velocity).sum(axis=-1)
     if (
@@ -101,7 +190,31 @@ def exp_map(p: Any, v: Any) -> Matrix:
 
 
 def frechet_mean(X: Any, weights: Any = None) -> Matrix:
-    """The histogram with the least weighted sum of squared Fisher-Rao distances to the rows."""
+    """The histogram with the least weighted sum of squared Fisher-Rao distances to the rows.
+
+    Parameters
+    ----------
+    X : array of shape (n_rows, n_bins)
+        The histograms. Counts are rescaled.
+    weights : array of shape (n_rows,), optional
+        Nonnegative, and equal by default.
+
+    Returns
+    -------
+    mean : ndarray of shape (n_bins,)
+        It sums to 1.
+
+    See Also
+    --------
+    genkern.geometry.geodesic : The shortest path between two histograms.
+    genkern.divergence.FisherRao : The geodesic distance between histograms.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.geometry.frechet_mean([[9, 1], [1, 9]]).round(3)
+    array([0.5, 0.5])
+    """
     rows = _histograms(X, "X")
     if rows.ndim != 2 or len(rows) == 0:
         raise ValueError(f"X must have a row for each histogram, but has shape {rows.shape}")

@@ -19,6 +19,7 @@ from genkern._input.ragged import (
 )
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
+from genkern._runtime.native import core
 from genkern.models._base import Matrix, Model, parameter
 from genkern.models._gaussian import Gaussian, is_singular
 
@@ -57,6 +58,18 @@ class VectorAutoregression(Model):
     intercept_ : ndarray of shape (d,)
     coefficients_ : ndarray of shape (order, d, d)
     covariance_ : ndarray of shape (d, d)
+
+    See Also
+    --------
+    genkern.AutoregressiveKernel : Compares how series move.
+    genkern.models.GaussianHMM : For sequences of real frames, with hidden states.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> series = [[8.0], [4.1], [1.9], [1.1], [0.4], [0.3]]
+    >>> gk.models.VectorAutoregression().fit([series]).coefficients_.round(1)
+    array([[[0.5]]])
     """
 
     def __init__(self, order: int = 1, *, ridge: float = 0.0) -> None:
@@ -118,16 +131,51 @@ class VectorAutoregression(Model):
         return Gaussian()._with(self.intercept_, self.covariance_)
 
     def _lengths(self, samples: Samples) -> NDArray[Any]:
-        return read_frames(samples, len(self.intercept_)).lengths - len(self.coefficients_)
+        frames = read_frames(samples, len(self.intercept_), core.Missing.padding)
+        return frames.lengths - len(self.coefficients_)
+
+    def _lagged(self, X: Any) -> list[Matrix]:
+        check_is_fitted(self)
+        samples, (order, d, _) = as_samples(X), self.coefficients_.shape
+        check_not_one_recording(samples, d)
+        self._check_columns(samples.columns)
+        return read_lagged(samples, order, d)
+
+    def _filter(self) -> Matrix:
+        """Takes from each lagged row what the steps before it predict, but for the intercept."""
+        return np.vstack([*-self.coefficients_.transpose(0, 2, 1), np.eye(len(self.intercept_))])
 
     def score_samples(self, X: Any) -> Matrix:
         """The log-likelihood of each series, given its first `order` steps."""
-        noise, (order, d, _) = self._noise(), self.coefficients_.shape
-        samples = as_samples(X)
-        check_not_one_recording(samples, d)
-        self._check_columns(samples.columns)
-        filtering = np.vstack([*-self.coefficients_.transpose(0, 2, 1), np.eye(d)])
-        return noise.score_samples([rows @ filtering for rows in read_lagged(samples, order, d)])
+        noise, filtering = self._noise(), self._filter()
+        return noise.score_samples([rows @ filtering for rows in self._lagged(X)])
+
+    def fisher_scores(self, X: Any) -> Matrix:
+        """The gradient of each series' log-likelihood.
+
+        Parameters
+        ----------
+        X : list of series
+            Each has a row for each step.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_series, n_parameters)
+            The columns follow `intercept_`, then `coefficients_` flattened, and then the lower
+            triangle of `covariance_`, row by row.
+        """
+        series, filtering, (order, d, _) = self._lagged(X), self._filter(), self.coefficients_.shape
+        precision, lower = linalg.inv(self.covariance_), np.tril_indices(d)
+        width = d + order * d * d + len(lower[0])
+        require_memory(8 * len(series) * width, "the scores", "lower the order")
+        scores = np.empty((len(series), width))
+        for score, rows in zip(scores, series, strict=True):
+            pulls = (rows @ filtering - self.intercept_) @ precision
+            slopes = (pulls.T @ rows[:, :-d]).reshape(d, order, d).swapaxes(0, 1)
+            # An entry off the diagonal stands for its mirror image too.
+            spread = (pulls.T @ pulls - len(rows) * precision) * (1 - np.eye(d) / 2)
+            score[:] = np.concatenate([pulls.sum(axis=0), slopes.ravel(), spread[lower]])
+        return scores
 
     def _law(self, length: int) -> tuple[Matrix, Matrix]:
         """The mean and the covariance of so many steps from a past of zeros, flattened."""
@@ -137,6 +185,12 @@ class VectorAutoregression(Model):
         response = linalg.solve_triangular(np.eye(size) - sum(terms), np.eye(size), lower=True)
         covariance = response @ np.kron(np.eye(length), self.covariance_) @ response.T
         return response @ np.tile(self.intercept_, length), covariance
+
+    def _draws(self, lengths: NDArray[Any], random_state: Any) -> list[Matrix]:
+        """Series with so many steps after their first `order`."""
+        steps = np.asarray(lengths) + len(self.coefficients_)
+        drawn = self.sample(len(steps), length=int(steps.max()), random_state=random_state)
+        return [series[:length] for series, length in zip(drawn, steps, strict=True)]
 
     def sample(self, n_samples: int = 1, *, length: int, random_state: Any = None) -> list[Matrix]:
         """Draw series that start from a past of zeros."""

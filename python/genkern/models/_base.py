@@ -85,7 +85,9 @@ def ask(model: Any, method: str, samples: Samples) -> Matrix:
     if not hasattr(model, method):
         raise TypeError(f"{model!r} has no method {method}, which this kernel needs")
     result = getattr(model, method)(samples if isinstance(model, Model) else samples.data)
-    values = np.asarray(as_floats(result, f"the result of {method}"), np.float64)
+    if type(result) is not np.ndarray or result.dtype != np.float64:  # a view needs no copy
+        result = as_floats(result, f"the result of {method}")
+    values = np.asarray(result, np.float64)
     if values.shape[:1] != (len(samples),):
         raise ValueError(f"{method} returned shape {values.shape} for {len(samples)} samples")
     return values

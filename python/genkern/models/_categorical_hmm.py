@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.base import clone
 
 from genkern._input.alphabet import Alphabet, learn_alphabet
@@ -42,6 +43,9 @@ class CategoricalHMM(HiddenMarkovModel):
     warm_start : bool, default=False
         Whether `fit` continues from the present parameters.
     random_state : int, RandomState or None, default=0
+        Seeds the starts.
+    missing : {"error", "skip"}, default="error"
+        With "skip", None or NaN in a list is a symbol that was not seen, and is summed out.
 
     Attributes
     ----------
@@ -50,6 +54,11 @@ class CategoricalHMM(HiddenMarkovModel):
     emission_ : ndarray of shape (n_states, n_letters)
     alphabet_ : name or list of letters
     convergence_ : ConvergenceReport
+
+    See Also
+    --------
+    genkern.models.GaussianHMM : For sequences of real frames, with hidden states.
+    genkern.FisherKernel : Compares samples by how they pull on a model.
 
     Examples
     --------
@@ -72,6 +81,7 @@ class CategoricalHMM(HiddenMarkovModel):
         n_init: int = 1,
         warm_start: bool = False,
         random_state: Any = 0,
+        missing: str = "error",
     ) -> None:
         self.n_states = n_states
         self.alphabet = alphabet
@@ -83,6 +93,7 @@ class CategoricalHMM(HiddenMarkovModel):
         self.n_init = n_init
         self.warm_start = warm_start
         self.random_state = random_state
+        self.missing = missing
 
     @classmethod
     def from_parameters(
@@ -103,17 +114,26 @@ class CategoricalHMM(HiddenMarkovModel):
     def _read(self, samples: Samples) -> Ragged:
         self._check_columns(samples.columns if samples.is_table else None)
         check_series(samples, samples, "the model")
-        return Alphabet.of(self.alphabet_).read(samples, self.handle_unknown)
+        return Alphabet.of(self.alphabet_).read(
+            samples, self.handle_unknown, skip_missing=self._skips()
+        )
+
+    def _is_seen(self, data: Ragged) -> NDArray[np.bool_]:
+        return np.asarray(data.values != Alphabet.of(self.alphabet_).any_letter)
+
+    def _alphabet_for(self, samples: Samples) -> Any:
+        if self.alphabet is not None:
+            return self.alphabet
+        return learn_alphabet(samples, skip_missing=self._skips())
 
     def _read_for_training(self, samples: Samples) -> Ragged:
         check_not_one_recording(samples, 1, refuse_frame=False)
         self._column_names = samples.columns if samples.is_table else None
-        self.alphabet_: Any = learn_alphabet(samples) if self.alphabet is None else self.alphabet
+        self.alphabet_: Any = self._alphabet_for(samples)
         return self._read(samples)
 
     def _shared_by_classes(self, samples: Samples) -> "CategoricalHMM":
-        alphabet = learn_alphabet(samples) if self.alphabet is None else self.alphabet
-        shared: CategoricalHMM = clone(self).set_params(alphabet=alphabet)
+        shared: CategoricalHMM = clone(self).set_params(alphabet=self._alphabet_for(samples))
         return shared
 
     def _initial_emissions(self, data: Ragged, rng: np.random.RandomState) -> list[Matrix]:

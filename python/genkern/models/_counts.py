@@ -35,7 +35,18 @@ class _Independent(CumulantFamily):
 
 
 class Bernoulli(_Independent):
-    """Independent flags. ``theta = logit(p)`` and ``f(x) = x``; the attribute is `p_`."""
+    """Independent flags. ``theta = logit(p)`` and ``f(x) = x``; the attribute is `p_`.
+
+    See Also
+    --------
+    genkern.models.Categorical : For single labels.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.Bernoulli().fit([[1, 0], [1, 1], [0, 0], [1, 0]]).p_
+    array([0.75, 0.25])
+    """
 
     _family = core.Family.bernoulli
 
@@ -80,6 +91,11 @@ class Bernoulli(_Independent):
 
 class Poisson(_Independent):
     """Independent counts. ``theta = log(rate)`` and ``f(x) = x``; the attribute is `rate_`.
+
+    See Also
+    --------
+    genkern.models.Multinomial : For rows of counts with a given total.
+    genkern.models.Geometric : For waiting times in whole steps.
 
     Examples
     --------
@@ -136,6 +152,16 @@ class Geometric(_Independent):
     """Independent numbers of failures before a success, from 0.
 
     ``theta = log(1 - p)`` and ``f(x) = x``; the attribute is `p_`, the chance of success.
+
+    See Also
+    --------
+    genkern.models.Poisson : For independent counts.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.Geometric().fit([[0], [2], [7]]).p_
+    array([0.25])
     """
 
     _family = core.Family.geometric

@@ -26,6 +26,19 @@ class ExponentialFamily(Model, metaclass=ABCMeta):
 
     A sample is one observation (a row, or a number), or a set of independent ones (an array with a
     row for each, or a `PointSet`), whose log-likelihoods and scores add up.
+
+    See Also
+    --------
+    genkern.models.Gaussian : For real vectors.
+    genkern.models.Multinomial : For rows of counts with a given total.
+    genkern.geometry.information : The Fisher metric at a point.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> model = gk.models.Poisson.from_parameters([1.0])
+    >>> model.natural_parameters(), model.mean_parameters()
+    (array([0.]), array([1.]))
     """
 
     _takes_rows: ClassVar[bool] = True

@@ -36,6 +36,11 @@ class Gaussian(ExponentialFamily):
     mean_ : ndarray of shape (d,)
     variances_ : ndarray of shape (d,), or (d, d) if full
 
+    See Also
+    --------
+    genkern.models.GaussianMixture : For real vectors in several clusters.
+    genkern.FitDistributions : Fits a model to each sample.
+
     Examples
     --------
     >>> import genkern as gk

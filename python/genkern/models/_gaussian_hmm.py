@@ -1,8 +1,10 @@
 """A hidden Markov model that emits frames of real numbers."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.cluster import kmeans_plusplus
 
 from genkern._base import checks
@@ -27,8 +29,24 @@ class GaussianHMM(HiddenMarkovModel):
     covariance_type : {"diag", "full"}, default="diag"
     variance_floor : float, default=1e-3
         The least variance of a state, as a share of the training data's in each dimension.
-
-    The other parameters are those of `CategoricalHMM`.
+    topology : {"ergodic", "left-to-right", "positional"} or matrix, default="ergodic"
+        Which transitions are allowed, as in `CategoricalHMM`.
+    pseudocount : float, default=0.1
+        Added to the expected count of every allowed start and transition.
+    max_iter : int, default=200
+        The most steps of Baum-Welch from any one start.
+    tol : float, default=1e-4
+        It stops once the gain in log-likelihood for each frame has been below this for three steps.
+        hmmlearn's `tol` is the total gain instead.
+    n_init : int, default=1
+        The number of restarts, of which the best is kept.
+    warm_start : bool, default=False
+        Whether `fit` continues from the present parameters.
+    random_state : int, RandomState or None, default=0
+        Seeds the starts.
+    missing : {"error", "skip"}, default="error"
+        With "skip", NaN is a value that was not seen, and is summed out. It may fill a frame or
+        only some of its channels. Time still passes in a frame that is missing.
 
     Attributes
     ----------
@@ -37,6 +55,19 @@ class GaussianHMM(HiddenMarkovModel):
     means_ : ndarray of shape (n_states, d)
     variances_ : ndarray of shape (n_states, d), or (n_states, d, d) if full
     convergence_ : ConvergenceReport
+
+    See Also
+    --------
+    genkern.models.CategoricalHMM : For sequences of symbols.
+    genkern.models.VectorAutoregression : For series that depend linearly on their past.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> recording = [[0.0], [0.1], [0.2], [5.0], [5.1], [5.2]]
+    >>> gk.models.GaussianHMM(2, topology="left-to-right").fit([recording]).means_.round(1)
+    array([[0.1],
+           [5.1]])
     """
 
     def __init__(
@@ -52,6 +83,7 @@ class GaussianHMM(HiddenMarkovModel):
         n_init: int = 1,
         warm_start: bool = False,
         random_state: Any = 0,
+        missing: str = "error",
     ) -> None:
         self.n_states = n_states
         self.covariance_type = covariance_type
@@ -63,6 +95,7 @@ class GaussianHMM(HiddenMarkovModel):
         self.n_init = n_init
         self.warm_start = warm_start
         self.random_state = random_state
+        self.missing = missing
 
     @classmethod
     def from_parameters(
@@ -82,12 +115,27 @@ class GaussianHMM(HiddenMarkovModel):
     def _read(self, samples: Samples) -> Ragged:
         check_not_one_recording(samples, self.means_.shape[1])
         self._check_columns(samples.columns)
-        return read_series(samples, self.means_.shape[1])
+        return self._series(samples, self.means_.shape[1])
 
     def _read_for_training(self, samples: Samples) -> Ragged:
         check_not_one_recording(samples)
         self._column_names = samples.columns
-        return read_series(samples)
+        data = self._series(samples, None)
+        if len(data.values) and (unseen := np.isnan(data.values).all(axis=0)).any():
+            raise ValueError(f"channel {unseen.argmax()} of X has no values; drop it, or give some")
+        return data
+
+    def _series(self, samples: Samples, channels: int | None) -> Ragged:
+        missing = core.Missing.skip if self._skips() else core.Missing.error
+        try:
+            return read_series(samples, channels, missing)
+        except ValueError as error:
+            if "nan at row" not in str(error):
+                raise
+            raise ValueError(f"{error}, or set missing='skip' to sum NaN out") from None
+
+    def _is_seen(self, data: Ragged) -> NDArray[np.bool_]:
+        return np.asarray(~np.isnan(data.values).all(axis=1))
 
     def _is_full(self) -> bool:
         return checks.option("covariance_type", self.covariance_type, ("diag", "full")) == "full"
@@ -98,7 +146,8 @@ class GaussianHMM(HiddenMarkovModel):
 
     def _initial_emissions(self, data: Ragged, rng: np.random.RandomState) -> list[Matrix]:
         frames, n = data.values, self.n_states
-        centre, variances = np.median(frames, axis=0), column_variances(frames)
+        centre, variances = _by_column(np.median, frames), column_variances(frames)
+        frames = np.where(np.isnan(frames), centre, frames)
         if (states := self._initial_states(data)) is not None:
             means = np.array(
                 [frames[states == s].mean(axis=0) if s in states else centre for s in range(n)]
@@ -112,7 +161,7 @@ class GaussianHMM(HiddenMarkovModel):
         return [means, np.array([np.diag(variances) if self._is_full() else variances] * n)]
 
     def _join(self, parts: list[Matrix]) -> Ragged:
-        return read_frames(Samples(parts))
+        return read_frames(Samples(parts), None, core.Missing.skip)
 
     def _emissions(self) -> list[Matrix]:
         return [self.means_, self.variances_]
@@ -135,8 +184,16 @@ class GaussianHMM(HiddenMarkovModel):
         return parts
 
 
+def _by_column(statistic: Callable[[Matrix], Any], points: Matrix) -> Matrix:
+    """Of the values that are not NaN. An excerpt may have none in a column, which counts as 0."""
+    columns = (column[~np.isnan(column)] for column in points.T)
+    return np.array([statistic(seen if len(seen) else np.zeros(1)) for seen in columns])
+
+
 def column_variances(points: Matrix) -> Matrix:
     """Far outliers are pulled in first. 1 for a constant column, which has no scale of its own."""
+    if np.isnan(points).any():
+        return _by_column(lambda seen: column_variances(seen[:, None])[0], points)
     low, high = np.percentile(points, [5, 95], axis=0)
     reach = np.where(high > low, 2 * (high - low), np.inf)
     variances: Matrix = (np.clip(points, low - reach, high + reach) - low).var(axis=0)

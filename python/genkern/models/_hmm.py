@@ -40,6 +40,17 @@ class ConvergenceReport:
         Of all the training sequences, before each step. Steps on an excerpt are left out.
     restarts : tuple of float
         The last of those for every restart.
+
+    See Also
+    --------
+    genkern.models.CategoricalHMM : For sequences of symbols.
+    genkern.models.GaussianHMM : For sequences of real frames, with hidden states.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.CategoricalHMM(2).fit(["aaabbb", "aabbbb"]).convergence_.converged
+    True
     """
 
     converged: bool
@@ -60,6 +71,7 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
     n_init: int
     warm_start: bool
     random_state: Any
+    missing: str
     start_: Matrix
     transition_: Matrix
 
@@ -89,6 +101,13 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
     @abstractmethod
     def _as_sequences(self, parts: list[Matrix]) -> list[Any]: ...
 
+    @abstractmethod
+    def _is_seen(self, data: Ragged) -> NDArray[np.bool_]:
+        """For each position, whether any of it was observed."""
+
+    def _skips(self) -> bool:
+        return checks.option("missing", self.missing, ("error", "skip")) == "skip"
+
     def _variance_floors(self, data: Ragged) -> list[float]:
         return []
 
@@ -108,7 +127,13 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
         return _within_memory(self._read(as_samples(X)), len(self.start_))
 
     def _lengths(self, samples: Samples) -> NDArray[Any]:
-        return self._sequences(samples).lengths
+        data = self._sequences(samples)
+        if not self._skips():
+            return data.lengths
+        return np.diff(offsets_of(self._is_seen(data))[data.offsets])
+
+    def _draws(self, lengths: NDArray[Any], random_state: Any) -> list[Any]:
+        return self.sample(len(lengths), length=lengths, random_state=random_state)
 
     def _keep(self: _Self, model: core.Hmm) -> _Self:
         start, self.transition_, *emissions = core.hmm_parameters(model)
@@ -172,6 +197,8 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
         resumed = checks.flag("warm_start", self.warm_start) and is_fitted(self)
         samples, rng = as_samples(X), check_random_state(self.random_state)
         data = self._read(samples) if resumed else self._read_for_training(samples)
+        if self._skips() and len(data.values):
+            data = self._unpadded(data)
         if len(_within_memory(data, self.n_states).values) == 0:
             raise ValueError(f"{samples.name} has no observations; give a nonempty sequence")
 
@@ -191,6 +218,15 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
             message = f"Baum-Welch did not converge in {self.max_iter} steps; raise max_iter or tol"
             warnings.warn(message, ConvergenceWarning, stacklevel=3)
         return self._keep(best.model)
+
+    def _unpadded(self, data: Ragged) -> Ragged:
+        """What follows the last observation has no likelihood, but would slow Baum-Welch."""
+        ends = (
+            np.flatnonzero(seen).max(initial=-1) + 1 for seen in data.split(self._is_seen(data))
+        )
+        return self._join(
+            [part[:end] for part, end in zip(data.split(data.values), ends, strict=True)]
+        )
 
     def _best_start(self, begin: "partial[Run]", data: Ragged, rng: np.random.RandomState) -> Run:
         """The winner of a race between random starts, which large data holds on an excerpt."""
@@ -227,6 +263,28 @@ class HiddenMarkovModel(Model, metaclass=ABCMeta):
         )
         rows = core.hmm_posteriors(self._native(), data.native, execution())
         return data.split(rows.astype(np.float32) if data.float32 else rows)
+
+    def decode(self, X: Any, *, return_log_probability: bool = False) -> Any:
+        """The most probable path of states through each sequence, by Viterbi's algorithm.
+
+        Parameters
+        ----------
+        X : list of sequences
+            One sequence is ``[sequence]``.
+        return_log_probability : bool, default=False
+            Whether to return how probable the paths are, too.
+
+        Returns
+        -------
+        paths : list of ndarray of int
+            For each sequence, the state at each position. A tie goes to the lower state.
+        log_probabilities : ndarray of shape (n_sequences,)
+            If asked for, the logarithm of each sequence's joint probability with its path.
+        """
+        data = self._sequences(X)
+        states, logs = core.hmm_decode(self._native(), data.native, execution())
+        wanted = checks.flag("return_log_probability", return_log_probability)
+        return (data.split(states), np.array(logs)) if wanted else data.split(states)
 
     def fisher_scores(self, X: Any) -> Matrix:
         """The gradient of each sequence's log-likelihood.

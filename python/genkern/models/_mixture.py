@@ -38,6 +38,17 @@ class GaussianMixture(Model):
     weights_ : ndarray of shape (n_components,)
     means_ : ndarray of shape (n_components, d)
     variances_ : ndarray of shape (n_components, d), or (n_components, d, d)
+
+    See Also
+    --------
+    genkern.models.Gaussian : For real vectors.
+    genkern.FisherVectors : Those pulls as features.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.GaussianMixture(2).fit([[0.0], [0.2], [4.0], [4.4]]).weights_.round(2)
+    array([0.5, 0.5])
     """
 
     _takes_rows = True

@@ -149,6 +149,17 @@ class Multinomial(OverCategories):
         its own number of trials.
     pseudocount : float, default=0.0
         Added to each category in `fit`.
+
+    See Also
+    --------
+    genkern.models.Categorical : For single labels.
+    genkern.models.Poisson : For independent counts.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.Multinomial(pseudocount=1).fit([[3, 0], [4, 1]]).p_
+    array([0.8, 0.2])
     """
 
     def __init__(self, n_trials: int = 1, *, pseudocount: float = 0.0) -> None:
@@ -198,6 +209,17 @@ class Categorical(OverCategories):
         By default one more than the largest label in `fit`.
     pseudocount : float, default=0.0
         Added to each category in `fit`.
+
+    See Also
+    --------
+    genkern.models.Multinomial : For rows of counts with a given total.
+    genkern.models.Bernoulli : For flags.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.Categorical().fit([0, 1, 1, 2]).p_
+    array([0.25, 0.5 , 0.25])
     """
 
     _takes_rows = False

@@ -21,6 +21,17 @@ class Gamma(CumulantFamily):
     """Independent positive numbers, with the attributes `shape_` and `rate_`.
 
     ``theta`` is every ``shape - 1`` and then every ``-rate``, for ``f(x) = (log(x), x)``.
+
+    See Also
+    --------
+    genkern.models.Gaussian : For real vectors.
+    genkern.models.Dirichlet : For rows of proportions.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.Gamma().fit([[1.0], [2.0], [4.0]]).shape_.round(2)
+    array([3.4])
     """
 
     _family = core.Family.gamma
@@ -94,6 +105,17 @@ class Dirichlet(CumulantFamily):
     """Rows of positive proportions, with the attribute `concentration_`.
 
     ``theta = concentration - 1`` and ``f(x) = log(x)``.
+
+    See Also
+    --------
+    genkern.models.DirichletPrior : A prior for rows of counts.
+    genkern.models.Multinomial : For rows of counts with a given total.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> gk.models.Dirichlet().fit([[0.2, 0.8], [0.3, 0.7], [0.4, 0.6]]).concentration_.round(1)
+    array([ 9.2, 21.5])
     """
 
     _family = core.Family.dirichlet

@@ -21,7 +21,25 @@ def _for_dimension(values: Matrix, name: str, d: int) -> Matrix:
 
 
 class DirichletPrior(Parameters):
-    """For rows of counts. `concentration` is one positive number, or one for each column."""
+    """For rows of counts. `concentration` is one positive number, or one for each column.
+
+    Parameters
+    ----------
+    concentration : float or array of shape (n_bins,), default=1.0
+        The pseudocount of each bin, above 0.
+
+    See Also
+    --------
+    genkern.models.Multinomial : For rows of counts with a given total.
+    genkern.MutualInformationKernel : The likelihood of both samples under a prior.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> fit = gk.FitDistributions(gk.models.DirichletPrior(1), "predictive")
+    >>> fit.fit_transform([[3, 0]])[0].p_
+    array([0.8, 0.2])
+    """
 
     def __init__(self, concentration: Any = 1.0) -> None:
         self.concentration = concentration
@@ -35,7 +53,29 @@ class DirichletPrior(Parameters):
 
 
 class NormalPrior(Parameters):
-    """For sets of points from ``N(m, noise_variance I)``, with ``m ~ N(mean, variance I)``."""
+    """For sets of points from ``N(m, noise_variance I)``, with ``m ~ N(mean, variance I)``.
+
+    Parameters
+    ----------
+    mean : float or array of shape (d,), default=0.0
+        Where the mean is expected to be.
+    variance : float, default=1.0
+        Of the prior on the mean, above 0.
+    noise_variance : float, default=1.0
+        Of the points around their mean, above 0.
+
+    See Also
+    --------
+    genkern.models.NormalInverseWishartPrior : A prior on a mean and a covariance.
+    genkern.MutualInformationKernel : The likelihood of both samples under a prior.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> fit = gk.FitDistributions(gk.models.NormalPrior(), "map")
+    >>> fit.fit_transform([[[2.0, 4.0]]])[0].mean_
+    array([1., 2.])
+    """
 
     def __init__(self, mean: Any = 0.0, variance: float = 1.0, noise_variance: float = 1.0) -> None:
         self.mean = mean
@@ -69,6 +109,29 @@ class NormalInverseWishartPrior(Parameters):
 
     `nu` must exceed ``d - 1``, and is ``d + 2`` by default. `scale` is a number, a diagonal or a
     positive definite matrix.
+
+    Parameters
+    ----------
+    mean : float or array of shape (d,), default=0.0
+        Where the mean is expected to be.
+    kappa : float, default=1.0
+        The number of observations that `mean` is worth, above 0.
+    nu : float, optional
+        The degrees of freedom. More of them hold the covariance closer to the prior's.
+    scale : float or array, default=1.0
+        The scale matrix of the covariance's prior.
+
+    See Also
+    --------
+    genkern.models.NormalPrior : A prior on a mean alone.
+    genkern.MutualInformationKernel : The likelihood of both samples under a prior.
+
+    Examples
+    --------
+    >>> import genkern as gk
+    >>> fit = gk.FitDistributions(gk.models.NormalInverseWishartPrior(), "map")
+    >>> fit.fit_transform([[[2.0, 4.0]]])[0].mean_
+    array([1., 2.])
     """
 
     def __init__(
