@@ -10,10 +10,12 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from scipy import sparse
 
+from genkern._runtime.native import instruction_set
+
 
 @dataclass
 class Work:
-    """The least that a job's method must do. A logarithm counts as the division inside it."""
+    """The least that a job's method must do."""
 
     flops: float = 0
     divisions: float = 0
@@ -21,11 +23,14 @@ class Work:
     written: float = 0
     """Bytes of new memory."""
     dtype: str = "float64"
+    logarithms: float = 0
+    """Of Jensen-Shannon's kind: a division each, or under AVX-512 ten steps of multiply and add."""
 
     def amounts(self) -> dict[str, float]:
+        tabled = instruction_set == "x86-64-v4"
         return {
-            f"{self.dtype} matrix product": self.flops,
-            f"{self.dtype} division": self.divisions,
+            f"{self.dtype} matrix product": self.flops + 20 * self.logarithms * tabled,
+            f"{self.dtype} division": self.divisions + self.logarithms * (not tabled),
             "memory read": self.read,
             "memory write": self.written,
         }
@@ -45,7 +50,7 @@ def nearest_ceiling(work: Work, seconds: float, rates: dict[str, float]) -> tupl
 
 def _best_rate(amount: float, run: Callable[[], Any]) -> float:
     times = []
-    for _ in range(7):
+    for _ in range(5):
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)

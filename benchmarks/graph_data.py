@@ -1,5 +1,7 @@
 """Molecules, from the folder of real data."""
 
+import csv
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -13,15 +15,26 @@ def molecules(name: str) -> tuple[list[Any], NDArray[Any]]:
     import networkx
 
     def read(part: str) -> Any:
-        return np.loadtxt(data_file(f"{name}/{name}_{part}.txt"), int, delimiter=",").tolist()
+        paths = data_file(name).glob(f"{name}_{part}.txt*")  # it may be compressed
+        return next((np.loadtxt(path, int, delimiter=",").tolist() for path in paths), None)
 
     owners, classes = read("graph_indicator"), read("graph_labels")
     graphs = [networkx.Graph() for _ in classes]
     for node, (owner, label) in enumerate(zip(owners, read("node_labels"), strict=True), start=1):
         graphs[owner - 1].add_node(node, label=label)
-    for (u, v), label in zip(read("A"), read("edge_labels"), strict=True):
-        graphs[owners[u - 1] - 1].add_edge(u, v, label=label)
+    labels = read("edge_labels")
+    for k, (u, v) in enumerate(read("A")):
+        graphs[owners[u - 1] - 1].add_edge(u, v, **({"label": labels[k]} if labels else {}))
     return graphs, np.array(classes)
+
+
+def esol() -> tuple[list[Any], NDArray[np.float64]]:
+    """RDKit molecules, and the logarithms of their measured solubilities."""
+    with data_file("esol/esol.csv").open(newline="") as file:
+        rows = list(csv.DictReader(file))
+    parse = import_module("rdkit.Chem").MolFromSmiles
+    measured = [float(row["measured log solubility in mols per litre"]) for row in rows]
+    return [parse(row["smiles"].strip()) for row in rows], np.array(measured)
 
 
 def with_hydrogens(molecule: Any) -> Any:

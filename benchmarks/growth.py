@@ -104,6 +104,8 @@ def _segmentation(length: int) -> Run:
 
 JS, KERNEL, IGV = gd.JensenShannon(), gk.JensenShannonKernel(), gk.InverseGeneralizedVarianceKernel
 CONTEXTS = gk.ContextTreeKernel(4, alphabet=[0, 1, 2, 3])
+ALIGNED, GAPPED = gk.GlobalAlignmentKernel(9.0), gk.KmerKernel(10, gaps=4, both_strands=True)
+SUBTREES, MEANS = gk.WeisfeilerLehmanKernel(), gk.MeanEmbeddingKernel(gk.GaussianKernel())
 QUADTREE = gk.MultiresolutionKernel(KERNEL, np.arange(16).reshape(4, 4).tolist())
 KERNELIZED = IGV(0.1, base=gk.GaussianKernel())
 PRODUCT, GRAPHS = gk.DistributionProductKernel(), gk.MarginalizedGraphKernel()
@@ -124,14 +126,23 @@ _ROWS: list[tuple[str, str, int, int, int, Callable[[int], Run]]] = [
     ("sparse histograms, one full row", "columns", 20_000, 1, 1, _on(JS, with_a_full_row)),
     ("sparse Kullback-Leibler, one full row", "columns", 20_000, 1, 1,
      _on(gd.KullbackLeibler(), with_a_full_row)),
-    ("vectors", "samples", 500, 2, 2, _on(gk.GaussianKernel(), dense)),
-    ("vectors", "dimension", 1000, 1, 1, _on(gk.GaussianKernel(), partial(dense, 300))),
+    ("vectors", "samples", 500, 2, 2, _on(gk.GaussianKernel(9), dense)),
+    ("vectors", "dimension", 1000, 1, 1, _on(gk.GaussianKernel(99), partial(dense, 300))),
     ("Gaussians", "samples", 200, 2, 2, _on(PRODUCT, gaussians)),
     ("Gaussians", "dimension", 16, 3, 2, _on(PRODUCT, partial(gaussians, 40))),
     ("point sets", "points", 1000, 1, 1, _on(IGV(0.1), partial(frames, 100))),
     ("kernelised point sets", "samples", 30, 2, 2, _on(KERNELIZED, lambda n: frames(n, 20))),
     ("kernelised point sets", "points", 30, 3, 2, _on(KERNELIZED, partial(frames, 8))),
     ("autoregressive", "length", 500, 1, 1, _on(gk.AutoregressiveKernel(), partial(frames, 50))),
+    ("global alignment", "length", 100, 2, 1, _on(ALIGNED, partial(frames, 8))),
+    ("global alignment", "samples", 20, 2, 2, _on(ALIGNED, lambda n: frames(n, 50))),
+    ("time warping", "length", 200, 2, 1, _on(gd.TimeWarping(), partial(frames, 16))),
+    ("time warping in a band", "length", 2000, 1, 1,
+     _on(gd.TimeWarping(band=20), partial(frames, 16))),
+    ("local alignment", "length", 200, 2, 1,
+     _on(gk.LocalAlignmentKernel(normalize=False), lambda n: symbols(16, n, 20))),
+    ("k-mers", "samples", 200, 2, 2, _on(GAPPED, lambda n: symbols(n, 100))),
+    ("k-mers", "length", 100_000, 1, 1, _on(gk.KmerKernel(8), partial(symbols, 4))),
     ("Baum-Welch", "sequences", 100, 1, 1, lambda n: _baum_welch(size=n)),
     ("Baum-Welch", "states", 16, 2, 2, lambda n: _baum_welch(size=20, states=n)),
     ("Baum-Welch", "letters", 2000, 1, 1, _baum_welch),
@@ -152,6 +163,17 @@ _ROWS: list[tuple[str, str, int, int, int, Callable[[int], Run]]] = [
     ("lowbow", "length", 1000, 1, 1, _on(gd.Lowbow(), lambda n: symbols(20, n, n))),
     ("graphs", "samples", 15, 2, 2, _on(GRAPHS, lambda n: rings(n, 18))),
     ("graphs", "nodes", 30, 2, 2, _on(GRAPHS, partial(rings, 3))),
+    ("Weisfeiler-Lehman", "samples", 200, 2, 2, _on(SUBTREES, lambda n: rings(n, 18))),
+    ("Weisfeiler-Lehman", "nodes", 2000, 1, 1, _on(SUBTREES, partial(rings, 3))),
+    ("mean embedding", "points", 50, 2, 1, _on(MEANS, partial(frames, 30))),
+    ("mean embedding", "samples", 50, 2, 2, _on(MEANS, lambda n: frames(n, 20))),
+    ("UniFrac", "samples", 200, 2, 2,
+     _on(gd.UniFrac(binary_tree(20_000), "unweighted"), scattered)),
+    ("UniFrac", "nodes", 20_000, 1, 1,
+     lambda n: partial(gd.UniFrac(binary_tree(n), "weighted"), scattered(200, n))),
+    ("Aitchison", "columns", 10**8, 0, 0, _on(gd.Aitchison(), partial(scattered, 2000))),
+    ("association test", "samples", 1000, 2, 1,
+     lambda n: partial(gk.association_test, JS, dense(n, 16), np.arange(n) % 2, n_permutations=99)),
     ("transport on a line", "samples", 500, 2, 2, _on(gd.Transport(), dense)),
     ("transport on a line", "bins", 1000, 1, 1, _on(gd.Transport(), partial(dense, 200))),
     ("transport on a tree", "nodes", 5000, 1, 1,

@@ -1,25 +1,14 @@
 """Kernels between Gaussians and between clouds of points."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 import genkern as gk
 from benchmarks.ceilings import Work
-from benchmarks.harness import Contender, Job, on_one_thread
-
-
-def _triangle(row: Callable[[int], Any], size: int) -> Any:
-    """`row(i)` gives the entries from the diagonal on, in one batch. Two threads share the rows."""
-    matrix = np.empty((size, size))
-    with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-        for i, values in enumerate(pool.map(row, range(size))):
-            matrix[i, i:] = matrix[i:, i] = values
-    return matrix
+from benchmarks.harness import Contender, Job, sampled_triangle
 
 
 def _pivots(matrix: Any) -> Any:
@@ -56,7 +45,7 @@ def bhattacharyya() -> Job:
                 - form / 8
             )
 
-        return _triangle(row, len(means))
+        return sampled_triangle(row, len(means))
 
     def reference(i: int, j: int) -> Any:
         pivots = _pivots(bordered(i, [j])[0])
@@ -64,12 +53,12 @@ def bhattacharyya() -> Job:
         return own / np.sqrt(pivots[:12].prod()) * np.exp((pivots[12] - 1e3) / 8)
 
     contenders = [
-        Contender("genkern", partial(gk.DistributionProductKernel(), models)),
-        Contender("NumPy, batched Cholesky", numpy, target=5),
+        Contender("genkern", partial(gk.DistributionProductKernel(), models), gain_target=1.8),
+        Contender("NumPy, batched Cholesky, 1/10 of the rows", numpy, scale=10, target=5),
     ]
     # Each of the 13 pivots takes a root, a reciprocal and a logarithm.
     work = Work(flops=2_001_000 * 13**3 / 3, divisions=2_001_000 * 13 * 3)
-    return Job([*contenders, on_one_thread(contenders[0])], reference, work=work)
+    return Job(contenders, reference, work=work)
 
 
 def generalized_variance() -> Job:
@@ -96,7 +85,7 @@ def generalized_variance() -> Job:
         def row(i: int) -> Any:
             return np.concatenate([batch(i, slice(j, j + 32)) for j in range(i, len(clouds), 32)])
 
-        return _triangle(row, len(clouds))
+        return sampled_triangle(row, len(clouds))
 
     def reference(i: int, j: int) -> Any:
         points, centre = (
@@ -106,14 +95,47 @@ def generalized_variance() -> Job:
         return 1 / _pivots(np.eye(80) + centre @ scaled_gram(points, points) @ centre).prod()
 
     contenders = [
-        Contender("genkern", partial(kernel, clouds)),
-        Contender("NumPy, batched Cholesky", numpy, target=3),
+        Contender("genkern", partial(kernel, clouds), gain_target=1.8),
+        Contender("NumPy, batched Cholesky, 1/10 of the rows", numpy, scale=10, target=3),
     ]
     work = Work(flops=500_500 * 81**3 / 3)
-    return Job([*contenders, on_one_thread(contenders[0])], reference, work=work)
+    return Job(contenders, reference, work=work)
+
+
+def mean_embedding(size: int = 1000, points: int = 100, d: int = 16, sigma: float = 4.0) -> Job:
+    X = np.random.default_rng(0).standard_normal((size, points, d))
+    scaled = X.reshape(-1, d) / sigma
+    # With the norms as two more columns, one product gives the exponents.
+    norms, ones = -0.5 * (scaled**2).sum(axis=1), np.ones(len(scaled))
+    left, right = np.c_[scaled, norms, ones], np.c_[scaled, ones, norms]
+
+    def row(i: int) -> Any:
+        """In blocks of ten sets, which stay in cache."""
+        own, mean, means = left[i * points : (i + 1) * points], np.full(points, points**-2.0), []
+        for start in range(i * points, len(right), 10 * points):
+            block = right[start : start + 10 * points] @ own.T
+            means.append((np.exp(block, out=block) @ mean).reshape(-1, points).sum(axis=1))
+        return np.concatenate(means)
+
+    def reference(i: int, j: int) -> Any:
+        gaps = X[i, :, None].astype(np.longdouble) - X[j]
+        return np.exp(-(gaps**2).sum(axis=2) / (2 * sigma**2)).mean()
+
+    kernel = gk.MeanEmbeddingKernel(gk.GaussianKernel(sigma))
+    contenders = [
+        Contender("genkern", partial(kernel, X), memory_target=2e8),
+        Contender(
+            "NumPy, blocked, 1/10 of the rows",
+            partial(sampled_triangle, row, size),
+            target=3,
+            scale=10,
+        ),
+    ]
+    return Job(contenders, reference, work=Work(flops=(size * points) ** 2 * (d + 14)))
 
 
 JOBS: dict[str, Callable[[], Job]] = {
     "Bhattacharyya, 2,000 Gaussians": bhattacharyya,
     "kernelised IGV, 1,000 clouds": generalized_variance,
+    "mean embedding, 1,000 sets": mean_embedding,
 }

@@ -30,14 +30,14 @@ def nystroem(size: int = 1_000_000) -> Job:
     contenders = [
         Contender("genkern", partial(model.fit_transform, X), memory_target=allowed),
         Contender(
-            "genkern, a tenth of the rows x 10",
+            "genkern, 1/10 of the rows",
             partial(model.fit_transform, X[: size // 10]),
             target=1,
             scale=10,
         ),
     ]
-    work = Work(2 * size * 500**2, 500 * X.size, written=4 * 500 * size, dtype="float32")
-    return Job(contenders, error=error, runs=2, work=work)
+    work = Work(2 * size * 500**2, written=4 * 500 * size, dtype="float32", logarithms=500 * X.size)
+    return Job(contenders, error=error, threads=(2,), work=work)
 
 
 def newsgroups(every: int = 1) -> Job:
@@ -62,7 +62,7 @@ def newsgroups(every: int = 1) -> Job:
     return Job(
         contenders,
         accuracy=lambda found: float(np.mean(found == np.array(truth))),
-        runs=1,
+        threads=(2,),
         work=Work(read=len(set(labels)) * 3 * 12 * X.nnz),
     )
 

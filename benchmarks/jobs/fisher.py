@@ -10,7 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 import genkern as gk
 from benchmarks.ceilings import Work
-from benchmarks.harness import Contender, Job
+from benchmarks.harness import Contender, Job, in_threads
 
 
 def fisher_vectors() -> Job:
@@ -24,7 +24,7 @@ def fisher_vectors() -> Job:
 
     def peer() -> Any:
         fisher_vector = import_module("skimage.feature").fisher_vector
-        return [signs * fisher_vector(descriptors, mixture) for descriptors in X]
+        return in_threads(lambda descriptors: signs * fisher_vector(descriptors, mixture), X)
 
     def reference(i: int, j: int) -> Any:
         weights, deviations = mixture.weights_, np.sqrt(mixture.covariances_.astype(np.longdouble))
@@ -39,7 +39,7 @@ def fisher_vectors() -> Job:
 
     contenders = [
         Contender("genkern", partial(ours.transform, X)),
-        Contender("scikit-image", peer, ("skimage",), target=3),
+        Contender("scikit-image", peer, ("skimage",), target=4),
     ]
     # The points and their squares enter one matrix product for the densities and one for the sums.
     return Job(contenders, reference, work=Work(flops=8 * 200 * 500 * 64 * 64))

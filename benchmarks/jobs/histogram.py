@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.metrics.pairwise import linear_kernel, pairwise_kernels
+from sklearn.metrics.pairwise import chi2_kernel, linear_kernel, pairwise_kernels
 
 import genkern as gk
 from benchmarks import exact
 from benchmarks.ceilings import Work, shared_bins
 from benchmarks.datasets import documents
-from benchmarks.harness import Contender, Job, on_one_thread
+from benchmarks.harness import Contender, Job, by_rows
+from genkern._runtime.config import thread_count
 
 
 def dirichlet(n_x: int, n_y: int, bins: int, dtype: Any = np.float64) -> tuple[Any, Any]:
@@ -31,54 +32,71 @@ def nearly_equal() -> tuple[Any, Any]:
     return rows[:1000], rows[1000:]
 
 
-def _entries(formula: Callable[[Any, Any], Any], X: Any, Y: Any) -> Callable[[int, int], Any]:
+def entries(formula: Callable[[Any, Any], Any], X: Any, Y: Any) -> Callable[[int, int], Any]:
     return lambda i, j: formula(exact.histogram(X, i), exact.histogram(Y, j))
 
 
-def dense_work(X: Any, Y: Any, *, divisions: float = 1, flops: float = 0) -> Work:
+def dense_work(X: Any, Y: Any, **each: float) -> Work:
     """From the counts for one bin of one pair."""
-    terms, result = len(X) * Y.size, len(X) * len(Y) * X.itemsize
-    return Work(flops * terms, divisions * terms, X.nbytes + Y.nbytes, result, X.dtype.name)
+    counts: dict[str, Any] = {name: count * len(X) * Y.size for name, count in each.items()}
+    result = len(X) * len(Y) * X.itemsize
+    return Work(**counts, read=X.nbytes + Y.nbytes, written=result, dtype=X.dtype.name)
 
 
 def _sparse_work(X: Any) -> Work:
-    return Work(divisions=shared_bins(X), written=8 * X.shape[0] ** 2)
+    return Work(logarithms=shared_bins(X), written=8 * X.shape[0] ** 2)
 
 
-def _fastjsd(X: Any, Y: Any, target: float | None) -> Contender:
-    def run() -> Any:
-        return import_module("fastjsd").jsd_matrix(X, Y, base=np.e, squared=True, threads=2)
-
-    return Contender("fastjsd", run, needs=("fastjsd", "numba"), target=target)
+def _fastjsd(X: Any, Y: Any) -> Any:
+    options = {"base": np.e, "squared": True, "threads": thread_count()}
+    return import_module("fastjsd").jsd_matrix(X, Y, **options)
 
 
 def dense_jensen_shannon(X: Any, Y: Any, **targets: float) -> Job:
-    def faiss() -> Any:
+    """Each peer gets a share of a large matrix that takes it about a second."""
+
+    def faiss(rows: Any, others: Any) -> Any:
         module = import_module("faiss")
-        return module.pairwise_distances(X, Y, module.METRIC_JensenShannon)
+        module.omp_set_num_threads(thread_count())
+        return module.pairwise_distances(rows, others, module.METRIC_JensenShannon)
 
-    def numkong() -> Any:
-        return import_module("numkong").cdist(X, Y, metric="jensenshannon", threads=2)
+    def numkong(rows: Any, others: Any) -> Any:
+        options = {"metric": "jensenshannon", "threads": thread_count()}
+        return import_module("numkong").cdist(rows, others, **options)
 
-    own_peer = (
-        Contender("faiss", faiss, needs=("faiss",), target=targets.get("faiss"))
-        if X.dtype == np.float32
-        else Contender(
-            "SciPy cdist",
-            partial(cdist, X, Y, "jensenshannon"),
-            convert=np.square,
-            target=targets.get("scipy"),
-        )
-    )
+    def scipy(rows: Any, others: Any) -> Any:
+        if len(rows) == 1:
+            return by_rows(cdist, others, rows, "jensenshannon").T
+        return by_rows(cdist, rows, others, "jensenshannon")
+
+    def peer(name: str, function: Any, share: int, **options: Any) -> Contender:
+        share = share if len(X) * Y.size > 1e8 else 1
+        run = partial(function, X[: len(X) // share], Y)
+        label = name + f", 1/{share} of the rows" * (share > 1)
+        target, needs = targets.get(name.lower()), (name.lower(),)
+        return Contender(label, run, needs, target=target, scale=share, **options)
+
+    psi = gk.divergence.JensenShannon()
     contenders = [
-        Contender("genkern", partial(gk.divergence.JensenShannon(), X, Y)),
-        own_peer,
-        _fastjsd(X, Y, targets.get("fastjsd")),
-        Contender("NumKong", numkong, needs=("numkong",), convert=np.square),
+        Contender("genkern", partial(psi, X, Y), gain_target=1.8 if targets else None),
+        peer("faiss", faiss, 20)
+        if X.dtype == np.float32
+        else peer("SciPy", scipy, 20, convert=np.square),
+        peer("fastjsd", _fastjsd, 10, warm_up=partial(_fastjsd, X[:2], Y[:2])),
+        peer("NumKong", numkong, 10, convert=np.square),
     ]
-    if targets:
-        contenders.append(on_one_thread(contenders[0]))
-    return Job(contenders, _entries(exact.jensen_shannon, X, Y), work=dense_work(X, Y))
+    return Job(contenders, entries(exact.jensen_shannon, X, Y), work=dense_work(X, Y, logarithms=1))
+
+
+def empty_bins(share: float, dtype: Any) -> Job:
+    psi, full = gk.divergence.JensenShannon(), dirichlet(1000, 1000, 512, dtype)
+    X, Y = full * (np.random.default_rng(1).random((2, 1000, 512)) >= share)
+    contenders = [
+        Contender("genkern", partial(psi, X, Y)),
+        Contender("genkern, no zeros", partial(psi, *full), target=0.9, comparable=False),
+    ]
+    work = dense_work(X, Y, logarithms=(1 - share) ** 2)
+    return Job(contenders, entries(exact.jensen_shannon, X, Y), work=work)
 
 
 def nearly_equal_rows(function: Any, formula: Callable[[Any, Any], Any]) -> Job:
@@ -90,43 +108,21 @@ def nearly_equal_rows(function: Any, formula: Callable[[Any, Any], Any]) -> Job:
     ]
     if isinstance(function, gk.divergence.JensenShannon):
         contenders += dense_jensen_shannon(X, Y).contenders[1:]
-        work = dense_work(X, Y)
+        work = dense_work(X, Y, divisions=1)
     else:
-        work = dense_work(X, Y, divisions=0, flops=3)
-    return Job(contenders, _entries(formula, X, Y), work=work)
+        work = dense_work(X, Y, flops=3)
+    return Job(contenders, entries(formula, X, Y), work=work)
 
 
 def chi_squared() -> Job:
     X, Y = dirichlet(1000, 1000, 512)
-    peer = partial(pairwise_kernels, X, Y, metric="chi2", gamma=1.0, n_jobs=2)
+    peer = partial(by_rows, chi2_kernel, X[:200], Y)
     contenders = [
-        Contender("genkern", partial(gk.ChiSquaredKernel(), X, Y)),
-        Contender("scikit-learn, n_jobs=2", peer, target=6),
+        Contender("genkern", partial(gk.ChiSquaredKernel(), X, Y), gain_target=1.8),
+        Contender("scikit-learn, 1/5 of the rows", peer, target=6, scale=5),
     ]
-    return Job(
-        [*contenders, on_one_thread(contenders[0])],
-        _entries(lambda p, q: np.exp(-exact.chi_squared(p, q)), X, Y),
-        work=dense_work(X, Y, divisions=0.5),
-    )
-
-
-def geodesic() -> Job:
-    X, Y = dirichlet(1000, 1000, 512)
-
-    def numpy() -> Any:
-        values = np.sqrt(X) @ np.sqrt(Y).T
-        np.arccos(np.minimum(values, 1, out=values), out=values)
-        return np.exp(np.negative(values, out=values), out=values)
-
-    contenders = [
-        Contender("genkern", partial(gk.GeodesicKernel(), X, Y)),
-        Contender("NumPy", numpy, target=1),
-    ]
-    return Job(
-        contenders,
-        _entries(lambda p, q: np.exp(-exact.angle(p, q)), X, Y),
-        work=dense_work(X, Y, divisions=0, flops=2),
-    )
+    reference = entries(lambda p, q: np.exp(-exact.chi_squared(p, q)), X, Y)
+    return Job(contenders, reference, work=dense_work(X, Y, flops=12))
 
 
 def _counts(corpus: str) -> Any:
@@ -135,27 +131,33 @@ def _counts(corpus: str) -> Any:
 
 def newsgroups() -> Job:
     X = _counts("20newsgroups")
-    threaded = partial(pairwise_kernels, X, metric="linear", n_jobs=2)
+
+    def linear() -> Any:
+        return pairwise_kernels(X, metric="linear", n_jobs=thread_count())
+
     contenders = [
         Contender("genkern", partial(gk.JensenShannonKernel(), X)),
         Contender("linear_kernel", partial(linear_kernel, X), target=3, comparable=False),
-        Contender("linear_kernel, n_jobs=2", threaded, comparable=False),
+        Contender("linear_kernel, with n_jobs", linear, comparable=False),
     ]
-    return Job(
-        contenders,
-        _entries(lambda p, q: np.exp(-exact.jensen_shannon(p, q)), X, X),
-        work=_sparse_work(X),
-    )
+    reference = entries(lambda p, q: np.exp(-exact.jensen_shannon(p, q)), X, X)
+    return Job(contenders, reference, threads=(2, 1), work=_sparse_work(X))
 
 
 def reuters() -> Job:
     X = _counts("r8")
-    ours = Contender("genkern", partial(gk.divergence.JensenShannon(), X))
-    return Job(
-        [ours, _fastjsd(X.toarray(), None, 15)],
-        _entries(exact.jensen_shannon, X, X),
-        work=_sparse_work(X),
-    )
+    dense = X.toarray()
+    contenders = [
+        Contender("genkern", partial(gk.divergence.JensenShannon(), X)),
+        Contender(
+            "fastjsd",
+            partial(_fastjsd, dense, None),
+            ("fastjsd",),
+            target=15,
+            warm_up=partial(_fastjsd, dense[:9], None),
+        ),
+    ]
+    return Job(contenders, entries(exact.jensen_shannon, X, X), work=_sparse_work(X))
 
 
 def small_calls() -> Job:
@@ -167,20 +169,24 @@ def small_calls() -> Job:
     ours = repeated(partial(gk.divergence.JensenShannon(), X, Y))
     contenders = [
         Contender("genkern", ours, time_target=0.1),
-        Contender(
-            "SciPy cdist", repeated(partial(cdist, X, Y, "jensenshannon")), convert=np.square
-        ),
+        Contender("SciPy", repeated(partial(cdist, X, Y, "jensenshannon")), convert=np.square),
     ]
     return Job(
-        contenders, _entries(exact.jensen_shannon, X, Y), work=dense_work(X, Y, divisions=1000)
+        contenders, entries(exact.jensen_shannon, X, Y), work=dense_work(X, Y, logarithms=1000)
     )
 
 
 JOBS: dict[str, Callable[[], Job]] = {
-    "JS, float64": lambda: dense_jensen_shannon(*dirichlet(1000, 1000, 512), scipy=35, fastjsd=5),
-    "JS, float32": lambda: dense_jensen_shannon(*dirichlet(1000, 1000, 512, np.float32), faiss=60),
+    "JS, float64": lambda: dense_jensen_shannon(
+        *dirichlet(1000, 1000, 512), scipy=35, fastjsd=5, numkong=8
+    ),
+    "JS, float32": lambda: dense_jensen_shannon(
+        *dirichlet(1000, 1000, 512, np.float32), faiss=60, numkong=4.5
+    ),
+    "JS, float64, 30% zeros": partial(empty_bins, 0.3, np.float64),
+    "JS, float64, 50% zeros": partial(empty_bins, 0.5, np.float64),
+    "JS, float32, 40% zeros": partial(empty_bins, 0.4, np.float32),
     "chi-squared kernel": chi_squared,
-    "geodesic kernel": geodesic,
     "JS kernel, 20 Newsgroups": newsgroups,
     "JS, R8": reuters,
     "JS, 16 bins": lambda: dense_jensen_shannon(*dirichlet(1000, 1000, 16)),

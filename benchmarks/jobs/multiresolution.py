@@ -36,7 +36,7 @@ def multiresolution(X: Any) -> Job:
         Contender("genkern", partial(ours, X)),
         Contender(name, partial(yardstick, flat), target=1 / 1.5, comparable=False),
     ]
-    return Job(contenders, reference, work=Work(divisions=shared_bins(flat)))
+    return Job(contenders, reference, work=Work(logarithms=shared_bins(flat)))
 
 
 JOBS: dict[str, Callable[[], Job]] = {

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -10,12 +9,11 @@ from typing import Any
 import numpy as np
 from scipy.special import gammaln
 from sklearn.feature_extraction.text import CountVectorizer
-from threadpoolctl import threadpool_limits
 
 import genkern as gk
 from benchmarks import sequence_data
 from benchmarks.ceilings import Work, shared_bins
-from benchmarks.harness import Contender, Job, on_one_thread
+from benchmarks.harness import Contender, Job, sampled_triangle
 
 
 def random_model(n_letters: int, alphabet: Any = None, **options: Any) -> gk.models.CategoricalHMM:
@@ -68,7 +66,7 @@ def hmm_job(*, scores: bool) -> Job:
         exact = counts.sum(axis=0) / counts.sum(axis=(0, 2))[:, None]
         ours = Contender("genkern", our_step)
     peer = Contender(
-        "hmmlearn, one step", their_step, ("hmmlearn",), target=12, comparable=not scores
+        "hmmlearn, one step", their_step, ("hmmlearn",), target=15, comparable=not scores
     )
     # The forward pass, the backward pass and the transition counts are a product each.
     return Job([ours, peer], lambda i, j: exact[i, j], work=Work(flops=3 * 2 * 16**2 * X.size))
@@ -90,19 +88,13 @@ def marginalization() -> Job:
         return forward.sum(axis=2)
 
     def numpy() -> Any:
-        """One triangle, in batches that stay in cache, on two threads."""
-        matrix = np.empty((len(X), len(X)))
+        """Every tenth row of one triangle, in batches that stay in cache."""
+        return sampled_triangle(lambda i: block(slice(i, i + 1), slice(i, None))[0], len(X))
 
-        def fill(i: int) -> None:
-            matrix[i, i:] = matrix[i:, i] = block(slice(i, i + 1), slice(i, None))[0]
-
-        with threadpool_limits(1), ThreadPoolExecutor(2) as pool:
-            list(pool.map(fill, range(len(X))))
-        return matrix
-
-    ours = Contender("genkern", partial(gk.MarginalizationKernel(model, normalize=False), X))
+    kernel = gk.MarginalizationKernel(model, normalize=False)
+    ours = Contender("genkern", partial(kernel, X), gain_target=1.8)
     return Job(
-        [ours, Contender("NumPy, batched over pairs", numpy, target=4), on_one_thread(ours)],
+        [ours, Contender("NumPy, batched, 1/10 of the rows", numpy, target=4, scale=10)],
         lambda i, j: block(slice(i, i + 1), slice(j, j + 1), np.longdouble)[0, 0],
         work=Work(flops=len(X) * (len(X) + 1) * 59 * 16**2),
     )
@@ -135,13 +127,13 @@ def context_tree() -> Job:
         return np.exp(log_value(pooled))
 
     kernel = gk.ContextTreeKernel(4, alphabet="protein", normalize=False)
-    ours = Contender("genkern", partial(kernel, X))
+    ours = Contender("genkern", partial(kernel, X), gain_target=1.8)
     # A context that two sequences share, alone or with its next letter, takes a log-gamma.
     shared = [
         shared_bins(CountVectorizer(analyzer="char", ngram_range=(1, longest)).fit_transform(X))
         for longest in (4, 5)
     ]
-    return Job([ours, on_one_thread(ours)], reference, work=Work(divisions=sum(shared)))
+    return Job([ours], reference, work=Work(divisions=sum(shared)))
 
 
 JOBS: dict[str, Callable[[], Job]] = {

@@ -31,31 +31,6 @@ def divergences(p: Any, Q: Any) -> Any:
     return (xlogy(p, p / middle) + xlogy(Q, Q / middle)).sum(axis=-1) / 2
 
 
-def neighbors(n_queries: int = 2000, size: int = 100_000) -> Job:
-    X, Y = np.split(histograms(n_queries + size, 64), [n_queries])
-    expected = np.array([np.sort(divergences(x, Y))[:10] for x in X[:5]])
-
-    def faiss() -> Any:
-        module = import_module("faiss")
-        index = module.IndexFlat(64, module.METRIC_JensenShannon)
-        index.add(Y)
-        return index.search(X[: n_queries // 10], 10)
-
-    def error(result: Any) -> float:
-        """Of the values, and of the true values at the indices."""
-        values, indices = (part[:5] for part in result)
-        true = np.array([divergences(x, Y[row]) for x, row in zip(X, indices, strict=False)])
-        return float(np.abs(np.array([values, true]) / expected - 1).max())
-
-    contenders = [
-        Contender("genkern", partial(gk.nearest_neighbors, JS, X, Y, 10), memory_target=200e6),
-        Contender("faiss, a tenth of the queries x 10", faiss, ("faiss",), target=25, scale=10),
-    ]
-    return Job(
-        contenders, error=error, runs=2, work=Work(divisions=n_queries * Y.size, dtype="float32")
-    )
-
-
 def operator(size: int = 50_000) -> Job:
     X, kernel = histograms(size, 64), gk.JensenShannonKernel()
     vector = np.random.default_rng(1).random(size)
@@ -64,7 +39,7 @@ def operator(size: int = 50_000) -> Job:
     contenders = [
         Contender("genkern", lambda: gk.gram_operator(kernel, X) @ vector, memory_target=300e6),
         Contender(
-            "genkern, stored matrix of a fifth of the rows x 25",
+            "genkern, stored matrix, 1/25 of the pairs",
             stored,
             target=1 / 1.2,
             comparable=False,
@@ -74,8 +49,8 @@ def operator(size: int = 50_000) -> Job:
     return Job(
         contenders,
         error=lambda y: float(np.abs(y[:: size // 5] / expected - 1).max()),
-        runs=2,
-        work=Work(divisions=size / 2 * X.size, dtype="float32"),
+        threads=(2,),
+        work=Work(logarithms=size / 2 * X.size, dtype="float32"),
     )
 
 
@@ -109,14 +84,13 @@ def on_dask(size: int = 20_000) -> Job:
     return Job(
         contenders,
         error=error,
-        runs=1,
+        threads=(2,),
         close=stack.close,
-        work=Work(divisions=size / 2 * X.size, dtype="float32"),
+        work=Work(logarithms=size / 2 * X.size, dtype="float32"),
     )
 
 
 JOBS: dict[str, Callable[[], Job]] = {
-    "10 JS neighbours, 2,000 in 100,000": neighbors,
     "operator product, 50,000 rows, float32": operator,
     "Dask, 20,000 rows, float32": on_dask,
 }

@@ -23,7 +23,7 @@ def gaussian(dimension: int, offset: float = 0) -> Job:
         Contender("genkern", partial(gk.GaussianKernel(sigma=dimension**0.5), X, Y)),
         Contender("rbf_kernel", partial(rbf_kernel, X, Y, gamma=gamma), target=1),
     ]
-    return Job(contenders, reference, work=dense_work(X, Y, divisions=0, flops=2))
+    return Job(contenders, reference, work=dense_work(X, Y, flops=2))
 
 
 JOBS: dict[str, Callable[[], Job]] = {

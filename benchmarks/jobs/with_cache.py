@@ -23,7 +23,7 @@ def grid_search() -> Job:
 
     def search(cached: bool) -> Any:
         kernel = gk.Cached(gk.JensenShannonKernel()) if cached else gk.JensenShannonKernel()
-        for point in grid:
+        for point in grid if cached else [list(grid)[-1]]:
             for train, test in folds:
                 candidate = clone(kernel).set_params(**{"kernel__t" if cached else "t": point["t"]})
                 candidate(train, train)
@@ -38,12 +38,16 @@ def grid_search() -> Job:
 
     contenders = [
         Contender("genkern, Cached", partial(search, True)),
-        Contender("genkern, no cache", partial(search, False), target=8),
+        Contender(
+            "genkern, no cache, 1/24 of the grid", partial(search, False), target=8, scale=24
+        ),
     ]
     # A fold has a triangle of training pairs and the test rows; every call returns a new matrix.
     pairs = sum(len(train) * (len(train) / 2 + len(test)) for train, test in folds)
     entries = len(grid) * sum(len(train) * len(X) for train, _ in folds)
-    return Job(contenders, reference, work=Work(divisions=512 * pairs, written=8 * entries))
+    return Job(
+        contenders, reference, threads=(2,), work=Work(logarithms=512 * pairs, written=8 * entries)
+    )
 
 
 JOBS: dict[str, Callable[[], Job]] = {"grid search": grid_search}

@@ -5,7 +5,18 @@ import warnings
 
 import genkern as gk
 from benchmarks.datasets import MissingDataError
-from benchmarks.reproduce import cuturi, kashima, kudo, lafferty, lebanon, martins
+from benchmarks.reproduce import (
+    blakely,
+    cuturi,
+    kashima,
+    kudo,
+    lafferty,
+    lebanon,
+    martins,
+    mirkat,
+    morris,
+    saigo,
+)
 from benchmarks.reproduce.report import LEGEND, markdown
 
 PROTOCOLS = {
@@ -15,6 +26,10 @@ PROTOCOLS = {
     "kashima": kashima.run,
     "lebanon": lebanon.run,
     "kudo": kudo.run,
+    "saigo": saigo.run,
+    "blakely": blakely.run,
+    "morris": morris.run,
+    "mirkat": mirkat.run,
 }
 
 

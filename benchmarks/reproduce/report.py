@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +35,17 @@ def standard_error(values: NDArray[np.float64]) -> float:
     return float(values.std(ddof=1)) / math.sqrt(len(values))
 
 
+def area_shares(truth: Any, scores: Any) -> NDArray[np.float64]:
+    """A value for each sample, with the mean and the standard error of the area under the ROC curve
+    (DeLong, DeLong and Clarke-Pearson 1988)."""
+    positive, scores = np.asarray(truth, bool), np.asarray(scores)
+    wins = (np.sign(np.subtract.outer(scores[positive], scores[~positive])) + 1) / 2
+    shares = np.full(len(scores), wins.mean())
+    shares[positive] += (wins.mean(axis=1) - wins.mean()) / positive.mean()
+    shares[~positive] += (wins.mean(axis=0) - wins.mean()) / (~positive).mean()
+    return shares
+
+
 def verdict(differences: NDArray[np.float64], inflation: float = 1) -> str:
     mean = differences.mean()
     noise = student.ppf(0.975, len(differences) - 1) * standard_error(differences) * inflation
@@ -42,6 +54,8 @@ def verdict(differences: NDArray[np.float64], inflation: float = 1) -> str:
 
 
 def markdown(report: Report) -> str:
+    if not report.rows:
+        return report.protocol
     lines = [
         report.protocol,
         "",
