@@ -7,6 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 import genkern as gk
+from conformance.cases.graph import graphs
 from conformance.cases.lowbow import documents
 from conformance.cases.sequence import ternary
 from genkern import models as gm
@@ -54,6 +55,9 @@ TRANSFORMERS = [
     (gk.ImageHistograms(depth=1), images),
     (gk.SegmentHistograms(), documents),
     (gk.ContextHistograms(), strings),
+    (gk.KmerCounts(3, gaps=1), strings),
+    (gk.SeriesScaler(), clouds),
+    (gk.WeisfeilerLehmanCounts(1), graphs),
     (gk.LowbowCurves(n_points=2), documents),
     (gk.AffineSubfamily(2), counts),
     (gk.SphericalSubfamily(2), counts),
@@ -61,6 +65,8 @@ TRANSFORMERS = [
 ]
 PREDICTORS = [
     gk.GenerativeClassifier(gm.Multinomial()),
+    gk.KernelClassifier(JS),
+    gk.KernelRegressor(JS),
     gk.KernelRidgeCV(JS),
     gk.MultipleKernelClassifier([JS, gk.LinearKernel()]),
     gk.MultipleKernelRegressor([JS, gk.LinearKernel()]),
@@ -77,6 +83,8 @@ def public_estimators():
 def as_array(features):
     if sparse.issparse(features):
         return features.toarray()
+    if isinstance(features, list) and isinstance(features[0], np.ndarray):
+        return np.array([series.ravel() for series in features])
     return gk.parameter_vectors(features) if isinstance(features[0], gm.Gaussian) else features
 
 

@@ -108,6 +108,7 @@ SIMPLEX = np.vstack(
 
 @settings(max_examples=600)
 @given(st.one_of(kernels(1), kernels(2), divergences(2), kernels(3), divergences(3)))
+@pytest.mark.filterwarnings("ignore:the Gram matrix is numerically")
 def test_random_expressions_keep_their_claims(expression):
     if expression.definiteness is UNKNOWN:
         return

@@ -66,8 +66,11 @@ def _rows(call, request):
     call("read_rows", call("Matrix.dense", -COUNTS), core.Domain.vector, 0.0, "X", request)
     call("Rows.masses", rows)
     call("Rows.empty_rows", rows)
+    logits = call("read_rows", dense, core.Domain.logits, 0.0, "X", request)
     for name, options in _row_engines():
-        call(name, rows, rows, request, *options)
+        given = logits if name.endswith("_of_logits") else rows
+        call(name, given, given, request, *options)
+    call("kullback_leibler", logits, logits, request, True)
     call("check_series", counts, 0.1, "X")
     call("entropies", rows, request)
     call("generalized_jensen_shannon", rows, [1.0, 2.0, 3.0], request)
@@ -119,6 +122,9 @@ def _consumers(call, request, rows, pairs):
     call("nearest", pairs, True, True, False, True, 2, 0, request)
     call("nearest", pairs, False, False, False, False, 2, 1, request)
     call("gram_product", pairs, np.ones((2, 3)), False, False, True, request)
+    for class_weights in [], [0.5, 1.0]:
+        call("quadratic_forms", pairs, 1.0, np.eye(2, core.form_padding), class_weights, request)
+    call("permuted_products", np.eye(2), np.eye(2), np.array([[1, 0]]), request)
     call("project", COUNTS, np.ones((4, 2)), np.zeros((3, 2)), request)
     call("project", np.ones((3, 0)), np.ones((0, 0)), np.zeros((3, 0)), request)
     call("map_error", core.MapKind.js, 2, 0.5)
@@ -158,14 +164,19 @@ def _distributions(call, request, counts):
     ]:
         call(f"{name}_guarantee", *options)
 
-    sets = core.Sequences.frames([COUNTS[:, :2], COUNTS[:2, 2:]], 2, "X")
+    sets = core.Sequences.frames([COUNTS[:, :2], COUNTS[:2, 2:]], 2, "X", core.Missing.error)
     records = call("variance_records", sets, np.ones(5), 2, 0.5, "X", request)
     call("log_generalized_variance", records, records, request, 2, 0.5)
     records = call("evidence_records", sets, np.ones(0), 2, [0.0], np.ones((0, 0)), 0.0, request)
     call("log_normal_evidence", records, records, request, 2, 1.0, 1.0)
     records = call("evidence_records", sets, np.ones(5), 2, [0.0, 1.0], scale, 2.0, request)
     call("log_wishart_evidence", records, records, request, 1.0, 3.0, scale)
-    series = core.Sequences.frames([COUNTS, COUNTS[:2]], 4, "X")
+    series = core.Sequences.frames([COUNTS, COUNTS[:2]], 4, "X", core.Missing.padding)
+    for band in (None, 2):
+        call("log_global_alignment", series, series, request, 1.0, band)
+        call("time_warping_guarantee", 0.0, band)
+        for gamma in (0.0, 0.5):
+            call("warping_cost", series, series, request, gamma, band)
     for dual in (None, True, False):
         lagged = call("lagged_series", series, 1, 4, dual, "X", request)
         call("autoregressive_exponent", lagged, lagged, request, 0.5)
@@ -175,6 +186,15 @@ def _distributions(call, request, counts):
     parts = call("stored", np.eye(3))
     sets = call("scaled_sets", parts, [0, 1, 3], [1.0, 0.5, 0.5], request)
     call("pooled_log_determinant", parts, sets, sets, request, True)
+    shares = call("set_shares", [0, 1, 3], [1.0, 0.5, 0.5], "X")
+    call(
+        "set_distances",
+        call("set_means", parts, shares, shares, request),
+        [1.0, 2.0],
+        [1.0, 2.0],
+        request,
+    )
+    call("set_mean_guarantee", core.generalized_variance_guarantee(0.5))
     transitions = [np.ones((1, 1)), np.full((2, 2), 0.5)]
     models = call("latent_models", [0, 1, 3], [1.0, 0.5, 0.5], transitions, 1.0)
     call("log_latent_product", parts, models, models, request, Steps(3))
@@ -184,7 +204,9 @@ def _sequences(call, request):
     codes, ambiguous = np.array([0, 1, 2, 1, 0, 0, 1], np.int32), [[0, 1]]
     symbols = call("Sequences.symbols", codes, np.array([0, 3, 3, 7]), 2, ambiguous, "X")
     one = call("Sequences.symbols", codes, np.array([0, 7]), 2, ambiguous, "X")
-    frames = call("Sequences.frames", [COUNTS[:, :2], COUNTS[:0, :2], COUNTS[:2, 2:]], 2, "X")
+    blocks = [COUNTS[:, :2], COUNTS[:0, :2], COUNTS[:2, 2:]]
+    frames = call("Sequences.frames", blocks, 2, "X", core.Missing.skip)
+    call("Sequences.offsets", frames)
     call("Sequences.all_frames", frames)
     start, rows = np.array([[0.5, 0.5]]), np.array([[0.7, 0.3], [0.0, 1.0]])
     categorical = call("categorical_hmm", start, rows, rows, ambiguous)
@@ -195,7 +217,7 @@ def _sequences(call, request):
     for model, data in models:
         call("Hmm.parameter_count", model)
         call("hmm_parameters", model)
-        for name in ("hmm_log_likelihoods", "hmm_posteriors", "hmm_fisher_scores"):
+        for name in ("hmm_log_likelihoods", "hmm_posteriors", "hmm_fisher_scores", "hmm_decode"):
             call(name, model, data, request)
         call("baum_welch_step", model, data, 0.1, [0.1, 0.1], request)
         call("hmm_sample", model, [2, 0, 3], 0, request)
@@ -209,6 +231,17 @@ def _sequences(call, request):
     features = call("log_features", -400 * COUNTS, request)
     call("log_inner_product", features, features, request)
     call("segment", one, 3, 1, 0.0, request)
+    for changes in (1, 0), (0, 1):
+        words = call("kmers", symbols, 2, *changes, False)
+        for name in ("Kmers.nonzeros", "Kmers.digit_bits"):
+            call(name, words)
+        call("kmer_features", words, request)
+        call("prefers_features", words, words, request)
+        for by_features in (True, False):
+            call("kmer_products", words, words, request, by_features)
+    call("local_alignment_guarantee", np.eye(2), ambiguous, 0.5, True)
+    for beta in (0.5, 900.0):
+        call("log_local_alignment", symbols, symbols, request, np.eye(2), 2.0, 1.0, beta)
 
 
 def _structured(call, request, rows, counts, pairs):
@@ -224,13 +257,20 @@ def _structured(call, request, rows, counts, pairs):
     labels, edges = np.array([0, 1, 1, 0, 0]), np.array([[0, 1, 0], [1, 2, 1], [0, 1, 1]])
     graphs = call("Graphs", labels, [0, 3, 3, 5], edges, np.ones(3), [0, 2, 2, 3], [0, 0, 1])
     table, points = ([[1.0, 0.5], [0.5, 1.0]], [], 1.0), ([], [[0.0], [1.0]], 1.0)
-    kernel = call("GraphKernel", 0.3, table, points, 1, True, 1e-6, Steps(100))
+    both = [table, points], [[0, 1], [1, 1]]
+    kernel = call("GraphKernel", 0.3, both, ([points], []), 1, True, 1e-6, Steps(100), True)
+    for name in ("subtree_counts", "subtree_labels"):
+        call(name, graphs, 2, request)
     call("GraphKernel.guarantee", kernel)
     call("GraphKernel.pairs", kernel, graphs, graphs, request)
 
     parents, lengths = [4, 4, 5, 5, 5, -1], [1.0] * 6
     call("transport", rows, rows, request, [0.0, 1.0, 3.0, 7.0], [], [])
     call("transport", rows, rows, request, [], parents, lengths)
+    phylogeny = call("phylogeny", np.array(parents), np.array(lengths), 4)
+    for kind in core.UniFracKind.__members__.values():
+        call("unifrac_guarantee", kind, 0.5)
+        call("unifrac", counts, counts, request, phylogeny, kind, 0.5)
     call("check_masses", rows, rows)
     call("check_tree", parents, lengths)
     cost = 1 - np.eye(4)

@@ -24,6 +24,13 @@ def vectors(rng, n, bins=BINS):
     return counts(rng, n, bins) * rng.choice([-1, 1], bins)[None] * rng.choice([-1, 1], (n, 1))
 
 
+def logits(rng, n, bins=BINS):
+    """With the same two bins masked in every third row, so that some divergences stay finite."""
+    rows = 4 * vectors(rng, n, bins)
+    rows[::3, 1:3] = -np.inf
+    return rows
+
+
 def grid(kind, /, **options):
     return [
         kind(**dict(zip(options, values, strict=True))) for values in product(*options.values())
@@ -50,6 +57,8 @@ class Case:
 
     @property
     def layouts(self):
+        if self.samples is logits:
+            return (np.asarray,)
         return (np.asarray, sparse.csr_array) if self.on_rows else (list,)
 
     @property

@@ -94,6 +94,7 @@ def assert_claim_holds(claim, matrix):
 
 
 @pytest.mark.parametrize("case", FIRST_QUICKLY, ids=str)
+@pytest.mark.filterwarnings("ignore:the Gram matrix is numerically")
 def test_sizes_around_tile_edges(case, rng):
     """Repeats of 13 samples must give repeats of their matrix, wherever the tiles cut."""
     f, few = case.function, case.samples(rng, 13)

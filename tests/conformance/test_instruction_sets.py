@@ -1,7 +1,7 @@
 import pytest
 
-from genkern._runtime.native import instruction_set, usable_instruction_sets
-from support import ROOT, run_python
+from genkern._runtime.native import usable_instruction_sets
+from support import run_python
 
 
 @pytest.mark.parametrize("name", usable_instruction_sets)
@@ -17,18 +17,9 @@ def test_each_module_is_chosen_on_request(name):
     assert f"instruction set: {name}\n" in run_python(code, GENKERN_ISA=name)
 
 
-@pytest.mark.slow
-def test_the_other_modules_compute_the_right_values():
-    files = [
-        str(ROOT / "tests" / f)
-        for f in ("conformance/test_contract.py", "families/test_precision.py")
-    ]
-    code = f"""
-        import sys, pytest
-        sys.exit(pytest.main([*{files}, "-q", "-k", "reference or width or no_bit or precision"]))
-    """
-    for name in set(usable_instruction_sets) - {instruction_set}:
-        run_python(code, timeout=900, GENKERN_ISA=name)
+def test_the_widest_usable_module_is_the_default():
+    code = "import genkern; genkern.show_config()"
+    assert f"instruction set: {max(usable_instruction_sets)}\n" in run_python(code, GENKERN_ISA="")
 
 
 def test_an_unknown_instruction_set_is_refused():

@@ -46,7 +46,11 @@ def test_negative_values_are_refused(case, rng):
 def test_every_parameter_with_bounds_is_declared_tunable(case):
     bounded = {n[:-7] for n in case.function.get_params(deep=False) if n.endswith("_bounds")}
     declared = {one.name for one in case.function._tunables() if not one.prefix}
-    assert declared == {name for name in bounded if getattr(case.function, name) is not None}
+    if isinstance(case.function, gk.WeisfeilerLehmanKernel):
+        declared -= {"base", "normalize"}  # which share the bounds of n_iter
+    assert declared == {
+        name for name in bounded if (name, getattr(case.function, name)) != ("sigma", None)
+    }
 
 
 @pytest.mark.parametrize("case", CASES, ids=str)

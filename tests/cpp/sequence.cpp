@@ -1,9 +1,12 @@
 // Hidden Markov models and sequence kernels from C++ alone. The values are those of golden.json.
 #include "expect.hpp"
+#include "genkern/data/point_sets.hpp"
 #include "genkern/data/strings.hpp"
 #include "genkern/gram.hpp"
 #include "genkern/sequence/context_tree.hpp"
 #include "genkern/sequence/gaussian_hmm.hpp"
+#include "genkern/sequence/kmer.hpp"
+#include "genkern/sequence/local_alignment.hpp"
 #include "genkern/sequence/marginalization.hpp"
 #include "genkern/sequence/marginalized_count.hpp"
 
@@ -41,5 +44,22 @@ int main() {
   EXPECT_REFUSED(gram(tree, SequencesPtr{}));
   EXPECT_REFUSED(gram(MarginalizationKernel{}, X));
   EXPECT_REFUSED(gram(MarginalizedCountKernel{}, X));
+
+  const auto dna = make_sequences({"ACGTTACG", "TTACGGA"}, "ACGT");
+  EXPECT_CLOSE(60.0, gram(KmerKernel{3, 1, 0, false, false}, dna)(0, 1));
+  EXPECT_CLOSE(31.0, gram(KmerKernel{4, 0, 2, true, false}, dna)(0, 1));
+  const auto proteins = make_sequences({"WCHKAWY", "WCHWYE"}, "ACDEFGHIKLMNPQRSTVWY");
+  EXPECT_CLOSE(0.644470947928825, gram(LocalAlignmentKernel{}, proteins)(0, 1));
+  EXPECT_CLOSE(34.0, gram(LocalAlignmentKernel{{}, 11, 1, 1e3, {}, false}, proteins)(0, 1));
+  EXPECT_MESSAGE("in that order", gram(LocalAlignmentKernel{}, dna));
+  EXPECT_MESSAGE("in that order", gram(KmerKernel{2, 0, 0, true}, make_sequences({"AT"}, "ATGC")));
+  EXPECT_MESSAGE("different alphabets", gram(KmerKernel{}, dna, proteins));
+
+  const auto sticky = gaussian_hmm(RowMatrix{{0.5, 0.5}}, RowMatrix{{0.9, 0.1}, {0.1, 0.9}},
+                                   RowMatrix{{0}, {3}}, RowMatrix{{1}, {1}});
+  const auto holed =
+      make_sequences(std::vector{RowMatrix{{0}, {std::nan("")}, {3}}}, Missing::skip);
+  EXPECT_CLOSE(-4.149296224671235, sticky->log_likelihoods(*holed)[0]);
+  EXPECT(sticky->decode(*holed).first == std::vector<Index>{0, 0, 1});
   return failures;
 }

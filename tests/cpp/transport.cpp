@@ -3,6 +3,7 @@
 #include "genkern/gram.hpp"
 #include "genkern/transport/north_west.hpp"
 #include "genkern/transport/plan_sums.hpp"
+#include "genkern/transport/unifrac.hpp"
 
 using namespace genkern;
 
@@ -17,5 +18,11 @@ int main() {
   const NorthWestKernel corner{{{0, 1, 2}, {2, 0, 1}}, {}, 0.5, false, false};
   EXPECT_CLOSE(1.25436769938583, gram(corner, y)(0, 1));
   EXPECT_REFUSED(gram(PermanentKernel{}, Eigen::MatrixXd::Constant(1, 30, 9)));
+  // By hand, on ((a:1,b:2):3,(c:4,d:5):6).
+  UniFrac unifrac{{4, 4, 5, 5, 6, 6, -1}, UniFracKind::weighted, 0.5, {1, 2, 4, 5, 3, 6, 0}};
+  const Eigen::MatrixXd communities{{3, 1, 0, 0}, {0, 1, 1, 2}};
+  EXPECT_CLOSE(11.0, gram(unifrac, communities)(0, 1));
+  unifrac.kind = UniFracKind::unweighted;
+  EXPECT_CLOSE(16.0 / 21, gram(unifrac, communities)(0, 1));
   return failures;
 }

@@ -12,7 +12,7 @@ from conformance.catalogue import public_classes
 from support import ROOT
 
 TEXT = (ROOT / "docs/catalogue.md").read_text()
-SHARED = {"unit_mass", "normalize", "random_state"}  # explained once, at the top
+SHARED = {"unit_mass", "logits", "normalize", "random_state"}  # explained once, at the top
 SHORT = {
     gk.Definiteness.INFINITELY_DIVISIBLE: "ID",
     gk.Definiteness.POSITIVE: "PD",

@@ -7,6 +7,7 @@ import re
 import pytest
 
 import genkern as gk
+import genkern.dask
 from support import ROOT, run_python
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
@@ -77,7 +78,7 @@ def test_links_resolve(page):
     "examples",
     [
         found
-        for member in public_objects(gk)
+        for member in [*public_objects(gk), *public_objects(genkern.dask)]
         if callable(member)
         for found in doctest.DocTestFinder().find(member, module=False, globs={})
         if found.examples
@@ -93,3 +94,9 @@ def test_the_main_job():
         "import runpy; runpy.run_path('" + str(ROOT / "docs/examples/digits.py") + "')"
     )
     assert float(re.search(r"accuracy ([\d.]+)", printed)[1]) > 0.95
+
+
+def test_the_tutorial_prints_what_it_shows():
+    page = ROOT / "docs/tutorial.md"
+    shown = [text for language, text in FENCED.findall(page.read_text()) if language == "text"]
+    assert run_python("\n".join(blocks(page))).split() == "".join(shown).split()

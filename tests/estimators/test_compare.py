@@ -193,7 +193,7 @@ def test_samples_of_any_type(rng):
     table = gk.compare_kernels(on_strings, pd.Series(strings, index=range(99, 83, -1)), y, **QUICK)
     assert all(row.score > 0.85 for row in table)
     assert {row.name: set(row.parameters) - {"C"} for row in table} == {
-        "tree": set(),
+        "tree": {"sigma"},
         "fisher": {"sigma"},
         "letters": {"kernel__t"},
         "lowbow": {"base__t"},
@@ -334,6 +334,10 @@ def test_a_given_bandwidth_is_not_dropped_in_silence(counts):
         ({"y": pd.array(["a", "b", None] * 20, "string")}, "for sample 2"),
         ({"groups": [1]}, "groups must have one entry"),
         ({"factors": [0]}, "factors must be positive"),
+        ({"kernels": [np.eye(3)]}, "is 3 x 3, but there are 60"),
+        ({"kernels": [np.tri(60)]}, "not symmetric"),
+        ({"X": None}, "only matrices"),
+        ({"n_jobs": 0}, "n_jobs cannot be 0"),
         ({"Cs": []}, "Cs is empty"),
         ({"cv": 1}, "cv must be at least 2"),
         ({"cv": [(range(40), range(30, 60))]}, "disjoint"),
@@ -350,3 +354,47 @@ def test_a_given_bandwidth_is_not_dropped_in_silence(counts):
 def test_bad_input(counts, change, message):
     with pytest.raises((ValueError, TypeError), match=message):
         gk.compare_kernels(**{"kernels": [JS], "X": counts[0], "y": counts[1], **QUICK, **change})
+
+
+def test_threads_change_no_score_and_share_the_base_matrix(counts):
+    X, y = counts
+    rivals = [gk.divergence.FunctionDivergence(Counting(), "negative"), DummyClassifier()]
+    Counting.calls = 0
+    table = gk.compare_kernels(rivals, X, y, Cs=[1], n_jobs=3)
+    assert Counting.calls == len(X) * (len(X) + 1) / 2
+    alone = gk.compare_kernels(rivals, X, y, Cs=[1])
+    assert [(row.scores, row.chosen) for row in table] == [(r.scores, r.chosen) for r in alone]
+
+
+def test_a_matrix_scores_as_its_function_does(counts):
+    X, y = counts
+    psi, kernel = gk.divergence.JensenShannon(), gk.BhattacharyyaKernel()
+    expected = gk.compare_kernels({"psi": psi, "kernel": kernel}, X, y, **QUICK)
+    table = gk.compare_kernels(
+        {"psi": psi(X), "kernel": sparse.csr_array(kernel(X))}, None, y, **QUICK
+    )
+    for name in ("psi", "kernel"):
+        assert table[name].scores == expected[name].scores
+        assert table[name].parameters == pytest.approx(expected[name].parameters)
+    assert (
+        gk.compare_kernels(kernel(X), None, y, **QUICK)["matrix"].scores == table["kernel"].scores
+    )
+
+
+def test_a_labelled_matrix_is_put_in_the_order_of_the_samples(counts, rng):
+    X, y = pd.DataFrame(counts[0], index=[f"s{k}" for k in range(60)]), counts[1]
+    order = rng.permutation(X.index)
+    matrix = pd.DataFrame(JS(X), X.index, X.index)
+    rivals = {"both": matrix.loc[order, order], "rows": matrix.loc[order], "columns": matrix[order]}
+    expected = gk.compare_kernels(JS(X), None, y, **QUICK)[0].scores
+    for samples, labels in [
+        (X, y),
+        (X.to_numpy(), pd.Series(y, X.index)),
+        (None, pd.Series(y, X.index)),
+    ]:
+        table = gk.compare_kernels(rivals, samples, labels, **QUICK)
+        assert {row.scores for row in table} == {expected}
+    table = gk.compare_kernels({"first": matrix} | rivals, None, y, **QUICK)
+    assert {row.scores for row in table} == {expected}
+    with pytest.raises(ValueError, match="other labels"):
+        gk.compare_kernels(matrix, X.rename(index=str.upper), y, **QUICK)

@@ -124,6 +124,7 @@ def test_golden_estimators():
 
 
 @pytest.mark.parametrize("n_jobs", [None, 2])
+@pytest.mark.filterwarnings("ignore:the Gram matrix is numerically the identity")  # at t=1e4
 @pytest.mark.slow
 def test_nested_parameters_in_a_grid_search(topics, n_jobs):
     kernel = gk.Cached(gk.Exponential(JS**0.5))

@@ -73,6 +73,7 @@ def test_equal_samples_give_no_evidence():
     assert gk.two_sample_test(gk.ChiSquaredKernel(), [[1, 2]] * 3, [[1, 2]] * 4).pvalue == 1
 
 
+@pytest.mark.filterwarnings("ignore:the Gram matrix is numerically")
 def test_a_narrow_kernel_keeps_its_small_values():
     # Corners of two simplices: exp(-100) within a group, and less between the groups.
     pool = 10 * np.eye(16)

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from sklearn.feature_extraction.text import CountVectorizer
 
 import genkern as gk
-from genkern._graph import marginalized as graphs
+from genkern._input.graphs import GraphSet
 from genkern._lowbow import kernel as lowbow
 from genkern.divergence import Transport
 
@@ -35,7 +35,7 @@ def test_mistakes_are_named(action, message):
 
 def test_a_reference_set_reads_its_documents_and_graphs_once(monkeypatch):
     built = []
-    for module, name in [(lowbow, "curves_of"), (graphs, "_arrays")]:
+    for module, name in [(lowbow, "curves_of"), (GraphSet, "arrays")]:
         original = getattr(module, name)
         monkeypatch.setattr(module, name, lambda *a, f=original: built.append(1) or f(*a))
     edge = [[0, 1], [1, 0]]

@@ -141,6 +141,7 @@ def test_long_sparse_rows_among_short_ones(rng):
 
 
 @allow_empty_rows
+@pytest.mark.filterwarnings("ignore:. has one column")
 @given(st.data(), st.sampled_from([32, 64]), st.booleans())
 def test_any_valid_rows_give_no_nan_no_negative_and_zero_for_equal_rows(data, width, unit_mass):
     bins = data.draw(st.integers(1, 10))

@@ -142,7 +142,7 @@ TABLES = {
     "pandas, float32": Container(lambda X: named(X).astype("f4"), dtype=np.float32),
     "pandas, sparse": Container(mostly_zeros),
     "pandas, nullable": Container(lambda X: named(X).astype("Float64")),
-    "pandas, whole-number names": Container(numbered),
+    "pandas, whole-number names": Container(numbered, cause="tree is an array of parents"),
     "polars": Container(polars),
     "Arrow table": Container(arrow),
     "Arrow batch": Container(lambda X: arrow(X).to_batches()[0]),

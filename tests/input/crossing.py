@@ -117,7 +117,12 @@ def cross(subject, tables=TABLES, inner=None):
         }
         for name, (container, *both) in containers.items():
             for entry, found in outcomes(subject, *both, "error").items():
-                cells[entry, name] = problem(found, clean[container.dtype][entry], container)
+                expected = clean[container.dtype][entry]
+                if "or list(np.asarray(" in str(expected) and not isinstance(found, Exception):
+                    # A table is refused as ambiguous, and the list of its rows is the remedy.
+                    rows = (list(cast(side, container.dtype)) for side in (X, Y))
+                    expected = outcomes(subject, *rows, "ignore")[entry]
+                cells[entry, name] = problem(found, expected, container)
     return cells
 
 

@@ -126,6 +126,8 @@ def fitted_then_asked(estimator, X, Y):
     fitted = cache(lambda: clone(estimator).fit(X, LABELS))
     asked = {name for name, parameters in methods(kind) if "X" in parameters}
     calls = {name: lambda name=name: getattr(fitted(), name)(Y) for name in sorted(asked)}
+    if "nodes_with" in asked:
+        calls["nodes_with"] = lambda: list(map(len, fitted().nodes_with(Y, 0)))
     calls["fit"] = lambda: fitted() and 0
     if "fit_transform" in asked:
         calls["fit_transform"] = lambda: clone(estimator).fit_transform(X, LABELS)
@@ -228,6 +230,7 @@ def on_rows(X, Y):
         "check_kernel": lambda: gk.check_kernel(LINEAR, X) or 0,
         "compare_kernels": lambda: gk.compare_kernels(KERNEL, X, LABELS, **few)[0].alignment,
         "two_sample_test": lambda: gk.two_sample_test(JS, X, Y, n_permutations=1).statistic,
+        "association_test": lambda: gk.association_test(JS, X, LABELS, n_permutations=1).r2,
         "condensed": lambda: gk.condensed(JS, X),
         "gram_blocks": lambda: [block for _, block in gk.gram_blocks(KERNEL, X, Y)],
         "gram_operator": lambda: gk.gram_operator(KERNEL, X, Y) @ LABELS,
@@ -258,6 +261,7 @@ def on_matrices(X, Y):
     return {
         "centered_alignment": lambda: gk.centered_alignment(X, LABELS),
         "check_definiteness": lambda: gk.check_definiteness(X).eigenvalue,
+        "association_test": lambda: gk.association_test(X, LABELS, n_permutations=1).r2,
         "graph_diffusion": lambda: gk.graph_diffusion(X),
         "plot.gram": lambda: drawn(plot.gram, X),
     }

@@ -68,7 +68,7 @@ def test_every_transformer_names_its_features_and_sets_its_output(transformer, s
         return
     framed = pipeline.set_output(transform="pandas").transform(X)
     names = pipeline.get_feature_names_out()
-    if isinstance(transformer, gk.FitDistributions):
+    if isinstance(transformer, gk.FitDistributions | gk.SeriesScaler):
         assert_array_equal(as_array(framed), as_array(plain))
     else:
         assert list(framed.columns) == list(names)

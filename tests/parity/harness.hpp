@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdio>
-#include <iterator>
+#include <cstdlib>
 #include <numeric>
 #include <sstream>
 #include <string>
@@ -19,7 +19,9 @@ inline Table table(const char* text) {
   std::istringstream all(text);
   for (std::string line; std::getline(all, line, ';');) {
     std::istringstream numbers(line);
-    rows.emplace_back(std::istream_iterator<double>(numbers), std::istream_iterator<double>());
+    Row& row = rows.emplace_back();
+    // A stream would stop at the "-inf" of a masked logit.
+    for (std::string word; numbers >> word;) row.push_back(std::strtod(word.c_str(), nullptr));
   }
   return rows;
 }

@@ -45,6 +45,7 @@ FEELING_UNUSED_BINS = [
 ]
 HARD_CASES = [
     Case(gk.AutoregressiveKernel(2), mixed_lengths),
+    Case(gk.MeanEmbeddingKernel(gk.GaussianKernel(1e4)).squared_distance(), mixed_lengths),
     *(Case(k.squared_distance(), nearly_equal, name="near") for k in WITH_EXACT_DISTANCES),
     *(
         Case(gk.MultiresolutionKernel(k, TREE), partial(counts, bins=15))

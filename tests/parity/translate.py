@@ -13,6 +13,7 @@ from sklearn.base import clone
 import genkern as gk
 from genkern import models as gm
 from genkern._input.alphabet import Alphabet
+from genkern._sequence.substitution import read_substitution
 from parity.headers import fields
 
 
@@ -148,10 +149,17 @@ class Translator:
         if hasattr(f, "vocabulary"):
             words = self.words(f)
             return "Documents" + self.value([[words.index(w) for w in d if w in words] for d in X])
-        alphabet = Alphabet.of(f.alphabet if hasattr(f, "alphabet") else f.model.alphabet_)
+        alphabet = self.alphabet(f)
         symbols = self.value([[alphabet.codes[symbol] for symbol in one] for one in X])
         letters = self.value([len(alphabet.letters), alphabet.ambiguous])
         return f"make_sequences({symbols}, Alphabet{letters})"
+
+    def alphabet(self, f):
+        if isinstance(f, gk.LocalAlignmentKernel):
+            return read_substitution(f.substitution, f.alphabet)[0]
+        if isinstance(f, gk.KmerKernel):
+            return Alphabet.of(f._stated_alphabet() or set().union(*self.all_samples))
+        return Alphabet.of(f.alphabet if hasattr(f, "alphabet") else f.model.alphabet_)
 
     def words(self, f):
         return f.vocabulary or sorted({word for one in self.all_samples for word in one})
@@ -166,7 +174,12 @@ class Translator:
         on_nodes, on_edges = self.labels("node"), self.labels("edge")
         nodes = [on_nodes.index(label) for _, label in graph.nodes(data=f.node_label)]
         edges = [
-            [place(u), place(v), on_edges.index(data[f.edge_label]), data.get(f.weight, 1)]
+            [
+                place(u),
+                place(v),
+                on_edges.index(data[f.edge_label]),
+                data.get(getattr(f, "weight", None), 1),
+            ]
             for u, v, data in graph.edges(data=True)
         ]
         return self.struct(
@@ -209,6 +222,21 @@ class Translator:
         rows = np.atleast_2d(f.concentration)
         rows = np.broadcast_to(rows, (len(rows), len(Alphabet.of(given.pop("alphabet")).letters)))
         return {"concentration": rows, "weights": [f.weights or [1]]}
+
+    def UniFrac(self, f, given):
+        return {"kind": Code(f"UniFracKind::{f.kind}")}
+
+    def WeisfeilerLehmanKernel(self, f, given):
+        return {"base": f.base or gk.LinearKernel()}
+
+    def KmerKernel(self, f, given):
+        del given["alphabet"]
+        return {}
+
+    def LocalAlignmentKernel(self, f, given):
+        scores = read_substitution(f.substitution, given.pop("alphabet"))[1]
+        form = Code(f"AlignmentForm::{f.form}")
+        return {"substitution": scores if scores.size else None, "form": form}
 
     def MarginalizationKernel(self, f, given):
         if isinstance(f.model, list):

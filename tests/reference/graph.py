@@ -1,9 +1,10 @@
+from collections import Counter
 from itertools import product
 
 import numpy as np
 
 import genkern as gk
-from reference.registry import defines, normalizing
+from reference.registry import defines, normalizing, value
 
 
 def label_similarity(kernel, a, b):
@@ -42,4 +43,37 @@ def raw_graph_kernel(f, x, y):
     return nodes @ np.linalg.solve(system, np.kron(x_stops, y_stops)) / len(nodes)
 
 
-defines(gk.MarginalizedGraphKernel)(normalizing(raw_graph_kernel))
+@defines(gk.MarginalizedGraphKernel)
+def marginalized(f, x, y):
+    if not f.keep_size:
+        return normalizing(raw_graph_kernel)(f, x, y)
+    k, first, second = (
+        len(a) * len(b) * raw_graph_kernel(f, a, b) for a, b in [(x, y), (x, x), (y, y)]
+    )
+    return k / (first + second - k) if f.normalize else k
+
+
+def nested_labels(f, graph):
+    """Each label written out in full, with its round."""
+    arcs = [(u, v, d.get(f.edge_label)) for u, v, d in graph.to_directed().edges(data=True)]
+    labels, counts = dict(graph.nodes(data=f.node_label)), Counter()
+    for number in range(f.n_iter + 1):
+        counts.update((number, label) for label in labels.values())
+        labels = {
+            node: repr(
+                [
+                    label,
+                    sorted(repr((edge, labels[v])) for u, v, edge in arcs if u == node),
+                    sorted(repr((edge, labels[u])) for u, v, edge in arcs if v == node),
+                ]
+            )
+            for node, label in labels.items()
+        }
+    return counts
+
+
+@defines(gk.WeisfeilerLehmanKernel)
+def weisfeiler_lehman(f, x, y):
+    base, counts = f.base or gk.LinearKernel(), [nested_labels(f, graph) for graph in (x, y)]
+    rows = [[one[label] for label in counts[0] + counts[1]] for one in counts]
+    return value(gk.Normalized(base) if f.normalize else base, *rows)

@@ -14,7 +14,14 @@ def rescaled(row, unit_mass, smoothing=0):
     return [*(v / total for v in row), mpf(0)] if total else [*row, mpf(1)]
 
 
+def softmax(row):
+    powers = [exp(v - max(numbers(row))) for v in numbers(row)]
+    return [power / fsum(powers) for power in powers]
+
+
 def bins(f, x, y, smoothing=0):
+    if getattr(f, "logits", False):
+        return list(zip(softmax(x), softmax(y), strict=True))
     return list(zip(*(rescaled(row, f.unit_mass, smoothing) for row in (x, y)), strict=True))
 
 
@@ -151,3 +158,34 @@ def jensen_tsallis_kernel(f, x, y):
     if a == 1:
         return fsum(entropy([p, q]) - entropy([p + q]) for p, q in shared) / mass
     return fsum((p + q) ** a - p**a - q**a for p, q in shared) / (mass**a * (a - 1))
+
+
+def ratio(part, whole, empty=0):
+    return fsum(part) / fsum(whole) if fsum(whole) else mpf(empty)
+
+
+@defines(gd.BrayCurtis)
+def bray_curtis(f, x, y):
+    return ratio([abs(difference(p, q)) for p, q in bins(f, x, y)], list(map(fsum, bins(f, x, y))))
+
+
+@defines(gd.Jaccard)
+def jaccard(f, x, y):
+    return ratio(
+        [int((p > 0) != (q > 0)) for p, q in zip(x, y, strict=True)],
+        [int(p + q > 0) for p, q in zip(x, y, strict=True)],
+    )
+
+
+@defines(gk.MinMaxKernel)
+def min_max(f, x, y):
+    return ratio(list(map(min, bins(f, x, y))), list(map(max, bins(f, x, y))), empty=1)
+
+
+@defines(gd.Aitchison)
+def aitchison(f, x, y):
+    gaps = [
+        log((p + f.pseudocount) / (q + f.pseudocount))
+        for p, q in zip(numbers(x), numbers(y), strict=True)
+    ]
+    return fsum(difference(gap, fsum(gaps) / len(gaps)) ** 2 for gap in gaps)

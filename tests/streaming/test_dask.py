@@ -195,3 +195,65 @@ def test_the_dtype_is_learnt_from_real_samples(rng):
         counts[7, 1] = -1
         with pytest.raises(ValueError, match=r"X\[5:9\] has -1 at row 2"):
             gkd.fit(gk.Nystroem(gk.ChiSquaredKernel(), 2), counts, partition_size=5)
+
+
+@pytest.fixture
+def to_learn(rng, monkeypatch):
+    monkeypatch.setattr("genkern._estimators.self_tuning.TUNING_SAMPLES", (60, 60))
+    X = rng.dirichlet(np.ones(5), 240)
+    return X, np.sin(6 * X[:, 0]) + 0.1 * rng.standard_normal(240)
+
+
+@pytest.mark.parametrize(
+    "solver", ["direct", pytest.param("cg", marks=pytest.mark.slow), "nystroem"]
+)
+def test_estimators_fit_on_the_cluster_as_they_do_here(client, to_learn, solver):
+    (X, y), options = to_learn, {"solver": solver, "n_landmarks": 30, "tol": 1e-9}
+    parts = da.from_array(X, chunks=(70, -1))
+    here, there = (gk.KernelRegressor(JS, **options) for _ in range(2))
+    expected = here.fit(X, y).predict(X, return_std=True)
+    assert_allclose(
+        there.fit(parts, da.from_array(y)).predict(parts, return_std=True), expected, atol=1e-6
+    )
+    bag, labels = db.from_sequence(X.tolist(), npartitions=3), np.digitize(y, [-0.3, 0.5])
+    here, there = (gk.KernelClassifier(JS, **options) for _ in range(2))
+    assert_allclose(
+        there.fit(bag, labels).predict_proba(bag), here.fit(X, labels).predict_proba(X), atol=1e-6
+    )
+
+
+@pytest.mark.parametrize("solver", ["cg", pytest.param("nystroem", marks=pytest.mark.slow)])
+def test_an_estimator_survives_a_killed_worker(client, to_learn, tmp_path, solver):
+    client.wait_for_workers(2)
+    workers, log, killed = (
+        set(client.run(os.getpid).values()),
+        tmp_path / "log",
+        tmp_path / "killed",
+    )
+    last_call = {"cg": 30, "nystroem": 2}[solver]  # after the first product, or in the one pass
+
+    def same(rows):
+        if os.getpid() in workers:
+            with log.open("a") as file:
+                file.write(".")
+            if log.stat().st_size >= last_call and not killed.exists():
+                killed.touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+        return rows
+
+    (X, y), options = to_learn, {"solver": solver, "n_landmarks": 30, "tol": 1e-9}
+    model = gk.KernelRegressor(gk.Mapped(JS, same), **options).fit(
+        da.from_array(X, chunks=(40, -1)), y
+    )
+    assert killed.exists()
+    assert_allclose(
+        model.predict(X), gk.KernelRegressor(JS, **options).fit(X, y).predict(X), atol=1e-6
+    )
+    client.wait_for_workers(2)
+
+
+def test_a_frame_that_dask_has_sorted_is_not_matched_in_silence(rng):
+    frame = pd.DataFrame(rng.random((12, 3)), [f"s{k}" for k in range(12)], list("abc"))
+    parts = pytest.importorskip("dask.dataframe").from_pandas(frame, npartitions=2)
+    with dask.config.set(scheduler="sync"), pytest.warns(UserWarning, match="in another order"):
+        gk.KernelRegressor(JS).fit(parts, frame["a"])

@@ -30,7 +30,17 @@ def table_rows(text):
 
 @pytest.mark.slow
 def test_every_protocol_runs_and_lands_near_the_manual():
-    for folder in ("webkb", "mnist", "MUTAG", "r8-stemmed", "japanese-vowels"):
+    for folder in (
+        "webkb",
+        "mnist",
+        "MUTAG",
+        "r8-stemmed",
+        "japanese-vowels",
+        "scop153",
+        "ctcf",
+        "NCI1",
+        "throat",
+    ):
         data_file(folder)
     result = reproduce("--runs", "2")
     assert result.returncode == 0, result.stderr
@@ -46,6 +56,8 @@ def test_every_protocol_runs_and_lands_near_the_manual():
     errors = {row[0]: float(row[1].split("±")[0]) for row in found}
     for name in ("Fisher, one HMM", "Fisher, one HMM a speaker", "autoregressive"):
         assert errors[name] <= 3.8  # Kudo et al. (1999), for HMMs
+    assert errors["Weisfeiler-Lehman (baseline)"] <= 16
+    assert errors["local alignment"] <= 8
     assert errors["Bhattacharyya, Gaussians"] <= 5.9  # for their own method
 
 

@@ -5,24 +5,23 @@ import pytest
 from sklearn.neighbors import KernelDensity
 
 from benchmarks.datasets import data_file
-from docs.examples import microbiome, novelty
+from docs.examples import microbiome, novelty, solubility
 
 
 @pytest.mark.slow
 def test_the_microbiome_study(tmp_path):
-    folder = data_file("ravel-microbiome")
-    counts, samples = microbiome.read(folder)
-    assert counts.shape == (394, 1093)
-    assert list(counts.index) == list(samples.index)
-
-    table, held_out, pvalues = microbiome.main(folder, tmp_path / "study.png")
-    assert table[-1].name == "majority class"
-    assert all(table[0].score - row.score < table[0].spread for row in table[:-1])
-    assert held_out.pop("majority class") == 0.5
-    assert min(held_out.values()) > 0.9
-    assert pvalues["low against high Nugent score"] == 1e-4
-    assert pvalues["control: alternate samples"] > 0.05
+    result, areas = microbiome.main(data_file("throat"), tmp_path / "study.png")
+    assert result.statistic["normalised UniFrac"] == pytest.approx(3.11328934566)
+    assert max(result.pvalue, *result.pvalues.values()) < 0.02
+    assert areas.mean().min() > 0.7
     assert (tmp_path / "study.png").stat().st_size > 10_000
+
+
+def test_solubility_with_error_bars(tmp_path):
+    error, covered = solubility.main(data_file("esol/esol.csv"), tmp_path / "plot.png")
+    assert error < 0.8
+    assert covered == pytest.approx(0.9, abs=3 * np.sqrt(0.9 * 0.1 / 226))
+    assert (tmp_path / "plot.png").stat().st_size > 10_000
 
 
 @pytest.mark.slow

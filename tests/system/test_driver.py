@@ -189,3 +189,29 @@ def test_more_than_two_billion_entries(rng):
     values = JS(X)
     assert_allclose(values[-3:, -3:], JS(X[-3:].astype(np.float64)), rtol=1e-3)
     assert_allclose(values[-1, 0], JS(X[-1:], X[:1])[0, 0], rtol=1e-3)
+
+
+LONG_PAIRS = [
+    "gk.LocalAlignmentKernel(normalize=False)(letters[:1], letters[1:])",
+    "gk.LocalAlignmentKernel(beta=900, normalize=False)(letters[:1, :9000], letters[1:])",
+    "gk.KmerKernel(100, gaps=3, normalize=False)(letters[:1], letters[1:])",
+    "gk.KmerCounts(8, gaps=4).fit(letters[:1, :400_000])",
+    "gk.GlobalAlignmentKernel(1.0, normalize=False).log(steps[:1], steps[1:])",
+    "gk.divergence.TimeWarping()(steps[:1], steps[1:])",
+]
+
+
+def test_interrupt_inside_one_long_pair():
+    code = f"""
+        import os, threading, time, numpy as np, genkern as gk
+        rng = np.random.default_rng(0)
+        letters, steps = rng.integers(20, size=(2, 10**6)), rng.random((2, 10**6))
+        for job in [{", ".join(f"lambda: {job}" for job in LONG_PAIRS)}]:
+            sent = time.time() + 0.4
+            threading.Timer(0.4, os.kill, (os.getpid(), 2)).start()
+            try:
+                job()
+            except KeyboardInterrupt:
+                print(time.time() - sent < 2)
+    """
+    assert run_python(code).split() == ["True"] * len(LONG_PAIRS)

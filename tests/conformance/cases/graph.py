@@ -29,9 +29,18 @@ GRAPH = partial(gk.MarginalizedGraphKernel, tol=1e-12)
 GRAPHS = [
     GRAPH(),
     GRAPH(0.3, normalize=False, topology="degree", weight=None),
+    GRAPH(0.4, keep_size=True),
     GRAPH(0.05, node_kernel={("C", "N"): 0.5}, edge_kernel={(0, 1): 0.2}, topology="morgan"),
     GRAPH(0.2, "at", "length", node_kernel=gk.GaussianKernel(), edge_kernel=gk.GaussianKernel(0.5)),
 ]
 
 
 CASES = [Case(f, graphs, slow=index > 0) for index, f in enumerate(GRAPHS)]
+CASES += [
+    Case(f, graphs, slow=True)
+    for f in [
+        gk.WeisfeilerLehmanKernel(2),
+        gk.WeisfeilerLehmanKernel(1, gk.MinMaxKernel(), normalize=False),
+        gk.WeisfeilerLehmanKernel(1, gk.JensenShannonKernel(2.0)),
+    ]
+]

@@ -13,6 +13,16 @@ def strings(rng, n):
     return ["".join(rng.choice(symbols, (i + 4) % 5, p=weights)) for i in range(n)]
 
 
+def reads(rng, n):
+    """Mostly longer than a word."""
+    symbols, weights = list("ACGTaN"), np.array([6, 6, 6, 6, 1, 1]) / 26
+    return ["".join(rng.choice(symbols, (5 * i + 12) % 22, p=weights)) for i in range(n)]
+
+
+def peptides(rng, n):
+    return ["".join(rng.choice(list("WCHKAYdeBX"), (i + 4) % 6)) for i in range(n)]
+
+
 def ternary(rng, n):
     return [rng.integers(3, size=(3 * i + 9) % 11).tolist() for i in range(n)]
 
@@ -60,8 +70,21 @@ ON_TERNARY = [
     ),
 ]
 ON_SERIES = grid(gk.MarginalizationKernel, model=(DIAGONAL, FULL))
+ON_READS = [
+    gk.KmerKernel(4, gaps=2, both_strands=True),
+    gk.KmerKernel(2, alphabet="dna", normalize=False),
+    *grid(gk.KmerKernel, length=[3], mismatches=(1, 2), alphabet=["dna"], both_strands=BOTH),
+]
+SIMPLE = {(a, b): 2 if a == b else -1 for a in "ACGT" for b in "ACGT"}
 
 CASES = [
+    *(Case(function, reads) for function in ON_READS),
+    Case(gk.KmerKernel(3, gaps=1), ternary),
+    *(
+        Case(f, peptides)
+        for f in grid(gk.LocalAlignmentKernel, form=("log", "sum"), normalize=BOTH)
+    ),
+    Case(gk.LocalAlignmentKernel(SIMPLE, 1, 0.5, 0.7, "sum", alphabet="dna"), strings),
     *(Case(function, strings) for function in ON_STRINGS),
     *(Case(function, ternary) for function in ON_TERNARY),
     *(Case(function, series, narrow=to_float32) for function in ON_SERIES),

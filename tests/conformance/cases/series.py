@@ -14,6 +14,8 @@ def mixed_lengths(rng, n):
 ON_SERIES = [
     *grid(gk.AutoregressiveKernel, order=[2], t=[2], alpha=[0.25], dual=BOTH, normalize=[False]),
     gk.AutoregressiveKernel(),
+    *grid(gk.GlobalAlignmentKernel, sigma=[2.0], band=(None, 3), normalize=BOTH),
+    *grid(gk.divergence.TimeWarping, gamma=(0, 0.5), band=(None, 3)),
     gk.AutoregressiveKernel(2, base=gk.GaussianKernel(2.0)),
 ]
 

@@ -16,6 +16,7 @@ def whole_counts(rng, n, masses=(0, 3, 4, 4, 4)):
 CORNERS = [[0, 1, 2, 1], [1, 0, 1, 2], [2, 1, 0, 1], [1, 2, 1, 0]]
 ORDERS = [[0, 1, 2, 3], [2, 0, 3, 1], [3, 2, 1, 0]]
 PARENTS = [11, 11, 12, 12, 12, 13, 5, 5, 13, 14, 14, 13, 14, -1, 13]
+KINDS = "normalized", "weighted", "unweighted", "generalized"
 SCATTERED = np.random.default_rng(0).permutation(BINS) ** 1.5
 
 PLAN_SUMS = [
@@ -34,6 +35,11 @@ CASES = [
     Case(gd.Transport(SCATTERED), counts),
     Case(gd.Transport(unit_mass=False), partial(whole_counts, masses=[5])),
     Case(gd.Transport(tree=PARENTS, lengths=np.arange(15) / 4), counts),
+    *(
+        Case(gd.UniFrac(PARENTS, kind, lengths=np.arange(15) / 4), counts, name=kind)
+        for kind in KINDS
+    ),
+    Case(gd.UniFrac(PARENTS, "generalized", 0.2), counts),
     Case(gd.Transport(cost=CORNERS), whole_counts, slow=True),
     Case(gd.Transport(cost=np.triu(CORNERS) + 1), whole_counts, slow=True),
     *(Case(f, whole_counts, slow=index % 2 > 0) for index, f in enumerate(PLAN_SUMS)),
