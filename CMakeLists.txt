@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(genkern VERSION 0.1.0 LANGUAGES CXX)
+project(genkern VERSION 0.2.0 LANGUAGES CXX)
 
 option(GENKERN_OPENMP "Link OpenMP, if the compiler has it" ON)
 option(GENKERN_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})

@@ -21,6 +21,7 @@ STAND_INS = {
     "Function": "double (*)(int, int)",
     "Kernel": "JensenShannonKernel",
     "Map": "int (*)(int)",
+    "Members": "Eigen::MatrixXd",
     "Model": "HiddenMarkovModel::Ptr",
     "Point": "Eigen::MatrixXd",
     "Prior": "DirichletPrior",

@@ -77,6 +77,9 @@ def _estimators(rng):
         (gk.ContextHistograms(1), texts),
         (gk.SegmentHistograms(1), texts),
         (gk.LowbowCurves(), texts),
+        (gk.KmerCounts(3, gaps=1), texts),
+        (gk.SeriesScaler(), sets),
+        (gk.WeisfeilerLehmanCounts(2), [(1 - np.eye(3), "CCO"), (1 - np.eye(2), [7, (1, 0.5)])]),
         (gk.ImageHistograms(1, levels=2), rng.integers(256, size=(2, 4, 4), dtype=np.uint8)),
         (gk.DensityOnNodes(1.0, 20), sets),
         (gk.FitDistributions(models.Gaussian()), sets),
@@ -86,6 +89,8 @@ def _estimators(rng):
     kernels = [kernel, gk.BhattacharyyaKernel()]
     for predictor, method in [
         (gk.GenerativeClassifier(models.Poisson()), "predict_proba"),
+        (gk.KernelClassifier(kernel), "predict_proba"),
+        (gk.KernelRegressor(kernel), "predict"),
         (gk.KernelRidgeCV(kernel), "predict"),
         (gk.MultipleKernelClassifier(kernels), "decision_function"),
         (gk.MultipleKernelRegressor(kernels), "predict"),
@@ -98,6 +103,7 @@ def _estimators(rng):
     yield Exhibit(gk.PointSet(sets[0], np.arange(8)), "weights")
     yield Exhibit(gk.check_definiteness(kernels[1], X), "eigenvalue")
     yield Exhibit(gk.two_sample_test(kernel, X[:6], X[6:]), "statistic")
+    yield Exhibit(gk.association_test(kernel, X, y), "statistic")
     comparison = gk.compare_kernels(kernels, X, y, cv=2)
     yield Exhibit(comparison, "__len__", ())
     yield Exhibit(comparison[0], "scores")

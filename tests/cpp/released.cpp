@@ -7,19 +7,27 @@
 #include "genkern/algebra/exponential.hpp"  // Exponential
 #include "genkern/algebra/inputs.hpp"  // FunctionKernel Mapped
 #include "genkern/data/point_sets.hpp"  // make_sequences
-#include "genkern/data/sequences.hpp"  // Alphabet RowMatrix Sequences SequencesPtr Symbol make_sequences
+#include "genkern/data/sequences.hpp"  // Alphabet Missing RowMatrix Sequences SequencesPtr Symbol make_sequences
 #include "genkern/data/strings.hpp"  // make_sequences
 #include "genkern/definiteness.hpp"  // Definiteness Diagonal Guarantee
 #include "genkern/distribution/determinant_kernels.hpp"  // AutoregressiveKernel InverseGeneralizedVarianceKernel
+#include "genkern/distribution/generalized_variance.hpp"  // InverseGeneralizedVarianceKernel
 #include "genkern/distribution/kullback_leibler.hpp"  // DistributionKullbackLeibler DistributionKullbackLeiblerKernel
+#include "genkern/distribution/mean_embedding.hpp"  // MeanEmbeddingKernel MemberSets
 #include "genkern/distribution/models.hpp"  // Bernoulli Dirichlet Gamma Gaussian GaussianMixture Geometric Multinomial Poisson
 #include "genkern/distribution/mutual_information.hpp"  // DirichletPrior MutualInformationKernel NormalInverseWishartPrior NormalPrior
 #include "genkern/distribution/product_kernels.hpp"  // DistributionProductKernel LatentProductKernel
 #include "genkern/engine/pair_function.hpp"  // pair_function
 #include "genkern/execution.hpp"  // Execution Worker
+#include "genkern/features/additive_map.hpp"  // AdditiveFeatureMap MapKind
+#include "genkern/fisher/fisher.hpp"  // FisherKernel
 #include "genkern/genkern.hpp"  //
 #include "genkern/gram.hpp"  // GramMatrix diagonal gram
+#include "genkern/graph/graph.hpp"  // Graph LabelKernel
+#include "genkern/graph/marginalized_graph.hpp"  // MarginalizedGraphKernel
+#include "genkern/graph/weisfeiler_lehman.hpp"  // WeisfeilerLehmanKernel
 #include "genkern/histogram/additive.hpp"  // Additive AdditiveKernel
+#include "genkern/histogram/aitchison.hpp"  // Aitchison
 #include "genkern/histogram/chi_squared.hpp"  // ChiSquared ChiSquaredKernel
 #include "genkern/histogram/entropy.hpp"  // entropy
 #include "genkern/histogram/fisher_rao.hpp"  // FisherRao
@@ -30,9 +38,14 @@
 #include "genkern/histogram/jensen_tsallis.hpp"  // JensenTsallisKernel
 #include "genkern/histogram/kullback_leibler.hpp"  // KullbackLeibler KullbackLeiblerKernel
 #include "genkern/histogram/multinomial.hpp"  // Lengths MultinomialKernel MultinomialSumKernel
+#include "genkern/histogram/overlap.hpp"  // BrayCurtis Jaccard MinMaxKernel
+#include "genkern/histogram/per_bin.hpp"  // PerBin
 #include "genkern/histogram/probability_product.hpp"  // BhattacharyyaKernel ProbabilityProductKernel
 #include "genkern/histogram/total_variation.hpp"  // TotalVariation
 #include "genkern/index.hpp"  // Index Range
+#include "genkern/lowbow/lowbow.hpp"  // Documents Lowbow
+#include "genkern/multiresolution/multiresolution.hpp"  // MultiresolutionKernel
+#include "genkern/packs.hpp"  // packs::abs packs::constant packs::exp packs::log packs::log1p packs::maximum packs::minimum packs::pow packs::quotient packs::sqrt
 #include "genkern/pairs.hpp"  // Pairs PairsPtr Request Shape
 #include "genkern/scale/additive_map.hpp"  // AdditiveFeatureMap MapKind
 #include "genkern/scale/condensed.hpp"  // condensed
@@ -43,9 +56,17 @@
 #include "genkern/sequence/fisher.hpp"  // FisherKernel
 #include "genkern/sequence/gaussian_hmm.hpp"  // gaussian_hmm
 #include "genkern/sequence/hidden_markov_model.hpp"  // HiddenMarkovModel categorical_hmm
+#include "genkern/sequence/kmer.hpp"  // KmerKernel
+#include "genkern/sequence/local_alignment.hpp"  // AlignmentForm LocalAlignmentKernel
 #include "genkern/sequence/marginalization.hpp"  // MarginalizationKernel
 #include "genkern/sequence/marginalized_count.hpp"  // MarginalizedCountKernel
 #include "genkern/sequence/segmentation.hpp"  // Cut jensen_shannon_segmentation
+#include "genkern/series/autoregressive.hpp"  // AutoregressiveKernel
+#include "genkern/series/global_alignment.hpp"  // GlobalAlignmentKernel
+#include "genkern/series/time_warping.hpp"  // TimeWarping
+#include "genkern/streaming/condensed.hpp"  // condensed
+#include "genkern/streaming/neighbors.hpp"  // Neighbors nearest_neighbors
+#include "genkern/streaming/product.hpp"  // GramOperator
 #include "genkern/structured/graph.hpp"  // Graph LabelKernel
 #include "genkern/structured/lowbow.hpp"  // Documents Lowbow
 #include "genkern/structured/marginalized_graph.hpp"  // MarginalizedGraphKernel
@@ -53,6 +74,10 @@
 #include "genkern/structured/north_west.hpp"  // NorthWestKernel
 #include "genkern/structured/tables.hpp"  // GeneratingFunctionKernel PermanentKernel TableVolumeKernel
 #include "genkern/structured/transport.hpp"  // Transport
+#include "genkern/transport/north_west.hpp"  // NorthWestKernel
+#include "genkern/transport/plan_sums.hpp"  // GeneratingFunctionKernel PermanentKernel TableVolumeKernel
+#include "genkern/transport/transport.hpp"  // Transport
+#include "genkern/transport/unifrac.hpp"  // UniFrac UniFracKind
 #include "genkern/vector/coordinatewise.hpp"  // AllSubsetsKernel GammaKernel LevyKernel
 #include "genkern/vector/euclidean.hpp"  // EuclideanHeatKernel GaussianKernel LaplaceKernel LinearKernel PolynomialKernel SquaredEuclidean gaussian_over
 #include "genkern/vector/mahalanobis.hpp"  // MahalanobisKernel
@@ -61,11 +86,14 @@ namespace genkern::pins {
 using genkern::Additive;
 using genkern::AdditiveFeatureMap;
 using genkern::AdditiveKernel;
+using genkern::Aitchison;
+using genkern::AlignmentForm;
 using genkern::AllSubsetsKernel;
 using genkern::Alphabet;
 using genkern::AutoregressiveKernel;
 using genkern::Bernoulli;
 using genkern::BhattacharyyaKernel;
+using genkern::BrayCurtis;
 using genkern::Centered;
 using genkern::ChiSquared;
 using genkern::ChiSquaredKernel;
@@ -93,6 +121,7 @@ using genkern::GaussianMixture;
 using genkern::GeneratingFunctionKernel;
 using genkern::GeodesicKernel;
 using genkern::Geometric;
+using genkern::GlobalAlignmentKernel;
 using genkern::GramMatrix;
 using genkern::GramOperator;
 using genkern::Graph;
@@ -101,9 +130,11 @@ using genkern::HeatKernel;
 using genkern::HiddenMarkovModel;
 using genkern::Index;
 using genkern::InverseGeneralizedVarianceKernel;
+using genkern::Jaccard;
 using genkern::JensenShannon;
 using genkern::JensenShannonKernel;
 using genkern::JensenTsallisKernel;
+using genkern::KmerKernel;
 using genkern::KullbackLeibler;
 using genkern::KullbackLeiblerKernel;
 using genkern::LabelKernel;
@@ -112,6 +143,7 @@ using genkern::LatentProductKernel;
 using genkern::Lengths;
 using genkern::LevyKernel;
 using genkern::LinearKernel;
+using genkern::LocalAlignmentKernel;
 using genkern::Lowbow;
 using genkern::MahalanobisKernel;
 using genkern::MapKind;
@@ -119,6 +151,10 @@ using genkern::Mapped;
 using genkern::MarginalizationKernel;
 using genkern::MarginalizedCountKernel;
 using genkern::MarginalizedGraphKernel;
+using genkern::MeanEmbeddingKernel;
+using genkern::MemberSets;
+using genkern::MinMaxKernel;
+using genkern::Missing;
 using genkern::Multinomial;
 using genkern::MultinomialKernel;
 using genkern::MultinomialSumKernel;
@@ -132,6 +168,7 @@ using genkern::Normalized;
 using genkern::NorthWestKernel;
 using genkern::Pairs;
 using genkern::PairsPtr;
+using genkern::PerBin;
 using genkern::PermanentKernel;
 using genkern::Poisson;
 using genkern::PolynomialKernel;
@@ -149,8 +186,12 @@ using genkern::SquaredEuclidean;
 using genkern::SquaredHellinger;
 using genkern::Symbol;
 using genkern::TableVolumeKernel;
+using genkern::TimeWarping;
 using genkern::TotalVariation;
 using genkern::Transport;
+using genkern::UniFrac;
+using genkern::UniFracKind;
+using genkern::WeisfeilerLehmanKernel;
 using genkern::Worker;
 using genkern::categorical_hmm;
 using genkern::condensed;
@@ -170,6 +211,16 @@ using genkern::negative_log;
 using genkern::operator*;
 using genkern::operator+;
 using genkern::operator-;
+using genkern::packs::abs;
+using genkern::packs::constant;
+using genkern::packs::exp;
+using genkern::packs::log;
+using genkern::packs::log1p;
+using genkern::packs::maximum;
+using genkern::packs::minimum;
+using genkern::packs::pow;
+using genkern::packs::quotient;
+using genkern::packs::sqrt;
 using genkern::pair_function;
 using genkern::polynomial;
 using genkern::pow;
@@ -184,7 +235,7 @@ static_assert(int(genkern::Diagonal::zero) == 1);
 static_assert(int(genkern::Diagonal::one) == 2);
 namespace of_Guarantee {
 using Self = genkern::Guarantee;
-static_assert(starts_with<Self>(FIELD(definiteness, Definiteness), FIELD(symmetric, bool), FIELD(nonnegative, bool), FIELD(diagonal, Diagonal), FIELD(unbounded, bool)), "the fields of Guarantee");
+static_assert(starts_with<Self>(FIELD(definiteness, Definiteness), FIELD(symmetric, bool), FIELD(nonnegative, bool), FIELD(diagonal, Diagonal), FIELD(unbounded, bool), FIELD(feels_unused_bins, bool)), "the fields of Guarantee");
 SAME(bool, decltype(declval<const Self&>().divisible()));
 SAME(bool, decltype(declval<const Self&>().positive()));
 SAME(bool, decltype(declval<const Self&>().conditionally_positive()));
@@ -280,11 +331,14 @@ SAME(genkern::RowMatrix, Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, E
 SAME(genkern::Symbol, std::int32_t);
 namespace of_Alphabet {
 using Self = genkern::Alphabet;
-static_assert(starts_with<Self>(FIELD(letters, Symbol), FIELD(ambiguous, std::vector<std::vector<Symbol>>)), "the fields of Alphabet");
+static_assert(starts_with<Self>(FIELD(letters, Symbol), FIELD(ambiguous, std::vector<std::vector<Symbol>>), FIELD(characters, std::string)), "the fields of Alphabet");
 SAME(Index, decltype(declval<const Self&>().codes()));
 SAME(Index, decltype(declval<const Self&>().count(declval<Symbol>())));
 SAME(Symbol, decltype(declval<const Self&>().member(declval<Symbol>(), declval<Index>())));
 }
+static_assert(int(genkern::Missing::error) == 0);
+static_assert(int(genkern::Missing::padding) == 1);
+static_assert(int(genkern::Missing::skip) == 2);
 namespace of_Sequences {
 using Self = genkern::Sequences;
 SAME(Index, decltype(declval<const Self&>().size()));
@@ -292,6 +346,7 @@ SAME(Index, decltype(declval<const Self&>().offset(declval<Index>())));
 SAME(Index, decltype(declval<const Self&>().length(declval<Index>())));
 SAME(Index, decltype(declval<const Self&>().total_length()));
 SAME(Index, decltype(declval<const Self&>().dimension()));
+SAME(bool, decltype(declval<const Self&>().has_gaps()));
 SAME(const Alphabet &, decltype(declval<const Self&>().alphabet()));
 SAME(const std::string &, decltype(declval<const Self&>().name()));
 SAME(const Symbol *, decltype(declval<const Self&>().symbols(declval<Index>())));
@@ -302,6 +357,30 @@ SAME(genkern::SequencesPtr, std::shared_ptr<const Sequences>);
 SAME(SequencesPtr, decltype(genkern::make_sequences(declval<const std::vector<std::vector<Symbol>> &>(), declval<Alphabet>())));
 SAME(SequencesPtr, decltype(genkern::make_sequences(declval<const std::vector<RowMatrix> &>())));
 SAME(SequencesPtr, decltype(genkern::make_sequences(declval<const std::vector<std::string> &>(), declval<std::string_view>())));
+namespace of_SquaredHellinger {
+using Self = genkern::SquaredHellinger;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of SquaredHellinger");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_RootL1 {
+using Self = genkern::RootL1;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of RootL1");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_ProbabilityProductKernel {
+using Self = genkern::ProbabilityProductKernel;
+static_assert(starts_with<Self>(FIELD(rho, double), FIELD(unit_mass, bool)), "the fields of ProbabilityProductKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_BhattacharyyaKernel {
+using Self = genkern::BhattacharyyaKernel;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of BhattacharyyaKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
 namespace of_Regularization {
 using Self = genkern::Regularization;
 static_assert(starts_with<Self>(FIELD(pseudocount, double), FIELD(variance_floors, std::vector<double>)), "the fields of Regularization");
@@ -351,7 +430,7 @@ struct Templates : Self { using Self::pairs; };
 }
 namespace of_AutoregressiveKernel {
 using Self = genkern::AutoregressiveKernel;
-static_assert(starts_with<Self>(FIELD(order, Index), FIELD(t, double), FIELD(alpha, double), FIELD(normalize, bool)), "the fields of AutoregressiveKernel");
+static_assert(starts_with<Self>(FIELD(order, Index), FIELD(t, double), FIELD(alpha, double), FIELD(normalize, bool), FIELD(dual, std::optional<bool>)), "the fields of AutoregressiveKernel");
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
@@ -367,6 +446,24 @@ using Self = genkern::DistributionKullbackLeiblerKernel;
 static_assert(starts_with<Self>(FIELD(t, double)), "the fields of DistributionKullbackLeiblerKernel");
 SAME(decltype(declval<const Self&>().expression()), decltype(declval<const Self&>().expression()));
 SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_GramOperator {
+using Self = genkern::GramOperator;
+SAME(Index, decltype(declval<const Self&>().rows()));
+SAME(Index, decltype(declval<const Self&>().cols()));
+SAME(Eigen::MatrixXd, decltype(declval<const Self&>().operator*(declval<const Eigen::MatrixXd &>())));
+}
+namespace of_MemberSets {
+using Members = Eigen::MatrixXd;
+using Self = genkern::MemberSets<Members>;
+static_assert(starts_with<Self>(FIELD(members, Members), FIELD(offsets, std::vector<Index>), FIELD(weights, std::vector<double>)), "the fields of MemberSets");
+}
+namespace of_MeanEmbeddingKernel {
+using Base = JensenShannonKernel;
+using Self = genkern::MeanEmbeddingKernel<Base>;
+static_assert(starts_with<Self>(FIELD(base, Base), FIELD(normalize, bool)), "the fields of MeanEmbeddingKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
 namespace of_DirichletPrior {
@@ -388,18 +485,6 @@ static_assert(starts_with<Self>(FIELD(prior, Prior), FIELD(normalize, bool)), "t
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
-namespace of_ProbabilityProductKernel {
-using Self = genkern::ProbabilityProductKernel;
-static_assert(starts_with<Self>(FIELD(rho, double), FIELD(unit_mass, bool)), "the fields of ProbabilityProductKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_BhattacharyyaKernel {
-using Self = genkern::BhattacharyyaKernel;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of BhattacharyyaKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
 namespace of_HiddenMarkovModel {
 using Self = genkern::HiddenMarkovModel;
 using Ptr = Self::Ptr;
@@ -409,6 +494,8 @@ SAME(std::vector<double>, decltype(declval<const Self&>().log_likelihoods(declva
 SAME(std::vector<double>, decltype(declval<const Self&>().log_likelihoods(declval<const Sequences &>())));
 SAME(RowMatrix, decltype(declval<const Self&>().posteriors(declval<const Sequences &>(), declval<const Execution &>())));
 SAME(RowMatrix, decltype(declval<const Self&>().posteriors(declval<const Sequences &>())));
+SAME(std::pair<std::vector<Index>, std::vector<double>>, decltype(declval<const Self&>().decode(declval<const Sequences &>(), declval<const Execution &>())));
+SAME(std::pair<std::vector<Index>, std::vector<double>>, decltype(declval<const Self&>().decode(declval<const Sequences &>())));
 SAME(RowMatrix, decltype(declval<const Self&>().fisher_scores(declval<const Sequences &>(), declval<const Execution &>())));
 SAME(RowMatrix, decltype(declval<const Self&>().fisher_scores(declval<const Sequences &>())));
 SAME(std::pair<Ptr, double>, decltype(declval<const Self&>().baum_welch_step(declval<const Sequences &>(), declval<const Regularization &>(), declval<const Execution &>())));
@@ -430,114 +517,6 @@ static_assert(starts_with<Self>(FIELD(rho, double), FIELD(length, Index), FIELD(
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
-namespace of_ChiSquared {
-using Self = genkern::ChiSquared;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of ChiSquared");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_ChiSquaredKernel {
-using Self = genkern::ChiSquaredKernel;
-static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool)), "the fields of ChiSquaredKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-static_assert(int(genkern::Additive::jensen_shannon) == 0);
-static_assert(int(genkern::Additive::chi_squared) == 1);
-static_assert(int(genkern::Additive::intersection) == 2);
-namespace of_AdditiveKernel {
-using Self = genkern::AdditiveKernel;
-static_assert(starts_with<Self>(FIELD(kind, Additive), FIELD(unit_mass, bool)), "the fields of AdditiveKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_SquaredHellinger {
-using Self = genkern::SquaredHellinger;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of SquaredHellinger");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_RootL1 {
-using Self = genkern::RootL1;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of RootL1");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_FisherRao {
-using Self = genkern::FisherRao;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of FisherRao");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_GeodesicKernel {
-using Self = genkern::GeodesicKernel;
-static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool)), "the fields of GeodesicKernel");
-SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_NegativeGeodesicKernel {
-using Self = genkern::NegativeGeodesicKernel;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of NegativeGeodesicKernel");
-SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_HeatKernel {
-using Self = genkern::HeatKernel;
-static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool)), "the fields of HeatKernel");
-SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_JensenShannon {
-using Self = genkern::JensenShannon;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of JensenShannon");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_JensenShannonKernel {
-using Self = genkern::JensenShannonKernel;
-static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool), FIELD(normalize, bool)), "the fields of JensenShannonKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_JensenTsallisKernel {
-using Self = genkern::JensenTsallisKernel;
-static_assert(starts_with<Self>(FIELD(order, double), FIELD(weighted, bool), FIELD(unit_mass, bool)), "the fields of JensenTsallisKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_KullbackLeibler {
-using Self = genkern::KullbackLeibler;
-static_assert(starts_with<Self>(FIELD(symmetric, bool), FIELD(smoothing, double), FIELD(unit_mass, bool)), "the fields of KullbackLeibler");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_KullbackLeiblerKernel {
-using Self = genkern::KullbackLeiblerKernel;
-static_assert(starts_with<Self>(FIELD(t, double), FIELD(smoothing, double), FIELD(unit_mass, bool)), "the fields of KullbackLeiblerKernel");
-SAME(decltype(declval<const Self&>().expression()), decltype(declval<const Self&>().expression()));
-SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-static_assert(int(genkern::Lengths::geometric) == 0);
-static_assert(int(genkern::Lengths::poisson) == 1);
-namespace of_MultinomialKernel {
-using Self = genkern::MultinomialKernel;
-static_assert(starts_with<Self>(FIELD(n_trials, Index), FIELD(unit_mass, bool)), "the fields of MultinomialKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_MultinomialSumKernel {
-using Self = genkern::MultinomialSumKernel;
-static_assert(starts_with<Self>(FIELD(lengths, Lengths), FIELD(rate, double), FIELD(unit_mass, bool)), "the fields of MultinomialSumKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
-namespace of_TotalVariation {
-using Self = genkern::TotalVariation;
-static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of TotalVariation");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-struct Templates : Self { using Self::pairs; };
-}
 static_assert(int(genkern::MapKind::jensen_shannon) == 0);
 static_assert(int(genkern::MapKind::chi_squared) == 1);
 static_assert(int(genkern::MapKind::intersection) == 2);
@@ -547,23 +526,6 @@ namespace of_AdditiveFeatureMap {
 using Self = genkern::AdditiveFeatureMap;
 static_assert(starts_with<Self>(FIELD(kind, MapKind), FIELD(order, Index), FIELD(step, double), FIELD(unit_mass, bool)), "the fields of AdditiveFeatureMap");
 struct Templates : Self { using Self::operator(); };
-}
-namespace of_Neighbors {
-using T = double;
-using Self = genkern::Neighbors<T>;
-static_assert(starts_with<Self>(FIELD(values, GramMatrix<T>), FIELD(indices, GramMatrix<Index>)), "the fields of Neighbors");
-}
-namespace of_GramOperator {
-using Self = genkern::GramOperator;
-SAME(Index, decltype(declval<const Self&>().rows()));
-SAME(Index, decltype(declval<const Self&>().cols()));
-SAME(Eigen::MatrixXd, decltype(declval<const Self&>().operator*(declval<const Eigen::MatrixXd &>())));
-}
-namespace of_ContextTreeKernel {
-using Self = genkern::ContextTreeKernel;
-static_assert(starts_with<Self>(FIELD(depth, Index), FIELD(epsilon, double), FIELD(sigma, double), FIELD(concentration, RowMatrix), FIELD(weights, RowMatrix), FIELD(normalize, bool)), "the fields of ContextTreeKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const SequencesPtr &>(), declval<const SequencesPtr &>(), declval<const Request &>())));
 }
 namespace of_SquaredEuclidean {
 using Self = genkern::SquaredEuclidean;
@@ -600,7 +562,7 @@ struct Templates : Self { using Self::pairs; };
 }
 namespace of_EuclideanHeatKernel {
 using Self = genkern::EuclideanHeatKernel;
-static_assert(starts_with<Self>(FIELD(t, double)), "the fields of EuclideanHeatKernel");
+static_assert(starts_with<Self>(FIELD(t, double), FIELD(normalize, bool)), "the fields of EuclideanHeatKernel");
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
@@ -611,8 +573,199 @@ static_assert(starts_with<Self>(FIELD(model, Model), FIELD(information, Eigen::M
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; using Self::vectors; };
 }
+namespace of_Graph {
+using Self = genkern::Graph;
+using Edge = Self::Edge;
+static_assert(starts_with<Self>(FIELD(nodes, std::vector<Index>), FIELD(edges, std::vector<Edge>), FIELD(directed, bool)), "the fields of Graph");
+}
+namespace of_Graph_Edge {
+using Self = genkern::Graph::Edge;
+static_assert(starts_with<Self>(FIELD(from, Index), FIELD(to, Index), FIELD(label, Index), FIELD(weight, double)), "the fields of Graph_Edge");
+}
+namespace of_LabelKernel {
+using Self = genkern::LabelKernel;
+static_assert(starts_with<Self>(FIELD(table, std::vector<std::vector<double>>), FIELD(points, std::vector<std::vector<double>>), FIELD(sigma, double), FIELD(factors, std::vector<LabelKernel>), FIELD(attributes, std::vector<std::vector<Index>>)), "the fields of LabelKernel");
+SAME(double, decltype(declval<const Self&>().operator()(declval<Index>(), declval<Index>())));
+SAME(bool, decltype(declval<const Self&>().knows(declval<Index>())));
+}
+namespace of_MarginalizedGraphKernel {
+using Self = genkern::MarginalizedGraphKernel;
+static_assert(starts_with<Self>(FIELD(stop_probability, double), FIELD(node_kernel, LabelKernel), FIELD(edge_kernel, LabelKernel), FIELD(morgan_steps, Index), FIELD(normalize, bool), FIELD(tol, double), FIELD(max_iter, Index), FIELD(keep_size, bool)), "the fields of MarginalizedGraphKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const std::vector<Graph> &>(), declval<const std::vector<Graph> &>(), declval<const Request &>())));
+}
+namespace of_WeisfeilerLehmanKernel {
+using Base = JensenShannonKernel;
+using Self = genkern::WeisfeilerLehmanKernel<Base>;
+static_assert(starts_with<Self>(FIELD(n_iter, Index), FIELD(base, Base), FIELD(normalize, bool)), "the fields of WeisfeilerLehmanKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const std::vector<Graph> &>(), declval<const std::vector<Graph> &>(), declval<const Request &>())));
+}
+namespace of_ChiSquared {
+using Self = genkern::ChiSquared;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of ChiSquared");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_ChiSquaredKernel {
+using Self = genkern::ChiSquaredKernel;
+static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool)), "the fields of ChiSquaredKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_JensenShannon {
+using Self = genkern::JensenShannon;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of JensenShannon");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_JensenShannonKernel {
+using Self = genkern::JensenShannonKernel;
+static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool), FIELD(normalize, bool)), "the fields of JensenShannonKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_TotalVariation {
+using Self = genkern::TotalVariation;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of TotalVariation");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+static_assert(int(genkern::Additive::jensen_shannon) == 0);
+static_assert(int(genkern::Additive::chi_squared) == 1);
+static_assert(int(genkern::Additive::intersection) == 2);
+namespace of_AdditiveKernel {
+using Self = genkern::AdditiveKernel;
+static_assert(starts_with<Self>(FIELD(kind, Additive), FIELD(unit_mass, bool)), "the fields of AdditiveKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_Aitchison {
+using Self = genkern::Aitchison;
+static_assert(starts_with<Self>(FIELD(pseudocount, double)), "the fields of Aitchison");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_FisherRao {
+using Self = genkern::FisherRao;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of FisherRao");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_GeodesicKernel {
+using Self = genkern::GeodesicKernel;
+static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool)), "the fields of GeodesicKernel");
+SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_NegativeGeodesicKernel {
+using Self = genkern::NegativeGeodesicKernel;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of NegativeGeodesicKernel");
+SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_HeatKernel {
+using Self = genkern::HeatKernel;
+static_assert(starts_with<Self>(FIELD(t, double), FIELD(unit_mass, bool), FIELD(normalize, bool)), "the fields of HeatKernel");
+SAME(decltype(declval<const Self&>().expression()), decltype(declval<const Self&>().expression()));
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_JensenTsallisKernel {
+using Self = genkern::JensenTsallisKernel;
+static_assert(starts_with<Self>(FIELD(order, double), FIELD(weighted, bool), FIELD(unit_mass, bool)), "the fields of JensenTsallisKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_KullbackLeibler {
+using Self = genkern::KullbackLeibler;
+static_assert(starts_with<Self>(FIELD(symmetric, bool), FIELD(smoothing, double), FIELD(unit_mass, bool), FIELD(logits, bool)), "the fields of KullbackLeibler");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_KullbackLeiblerKernel {
+using Self = genkern::KullbackLeiblerKernel;
+static_assert(starts_with<Self>(FIELD(t, double), FIELD(smoothing, double), FIELD(unit_mass, bool)), "the fields of KullbackLeiblerKernel");
+SAME(decltype(declval<const Self&>().expression()), decltype(declval<const Self&>().expression()));
+SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+static_assert(int(genkern::Lengths::geometric) == 0);
+static_assert(int(genkern::Lengths::poisson) == 1);
+namespace of_MultinomialKernel {
+using Self = genkern::MultinomialKernel;
+static_assert(starts_with<Self>(FIELD(n_trials, Index), FIELD(unit_mass, bool)), "the fields of MultinomialKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_MultinomialSumKernel {
+using Self = genkern::MultinomialSumKernel;
+static_assert(starts_with<Self>(FIELD(lengths, Lengths), FIELD(rate, double), FIELD(unit_mass, bool)), "the fields of MultinomialSumKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_BrayCurtis {
+using Self = genkern::BrayCurtis;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of BrayCurtis");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_Jaccard {
+using Self = genkern::Jaccard;
+static_assert(starts_with<Self>(), "the fields of Jaccard");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_MinMaxKernel {
+using Self = genkern::MinMaxKernel;
+static_assert(starts_with<Self>(FIELD(unit_mass, bool)), "the fields of MinMaxKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_PerBin {
+using Term = struct Product { template <class V> V operator()(V, V) const; };
+using Self = genkern::PerBin<Term>;
+static_assert(starts_with<Self>(FIELD(term, Term), FIELD(declared, Guarantee), FIELD(unit_mass, bool)), "the fields of PerBin");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+namespace of_MultiresolutionKernel {
+using Base = JensenShannonKernel;
+using Self = genkern::MultiresolutionKernel<Base>;
+static_assert(starts_with<Self>(FIELD(base, Base), FIELD(hierarchy, std::vector<Index>), FIELD(epsilon, std::vector<double>), FIELD(unit_mass, bool)), "the fields of MultiresolutionKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+SAME(genkern::Documents, std::vector<std::vector<Index>>);
+namespace of_Lowbow {
+using Base = JensenShannonKernel;
+using Self = genkern::Lowbow<Base>;
+static_assert(starts_with<Self>(FIELD(base, Base), FIELD(sigma, double), FIELD(n_points, Index), FIELD(n_words, Index)), "the fields of Lowbow");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const Documents &>(), declval<const Documents &>(), declval<const Request &>())));
+}
+namespace of_ContextTreeKernel {
+using Self = genkern::ContextTreeKernel;
+static_assert(starts_with<Self>(FIELD(depth, Index), FIELD(epsilon, double), FIELD(sigma, double), FIELD(concentration, RowMatrix), FIELD(weights, RowMatrix), FIELD(normalize, bool)), "the fields of ContextTreeKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const SequencesPtr &>(), declval<const SequencesPtr &>(), declval<const Request &>())));
+}
 SAME(HiddenMarkovModel::Ptr, decltype(genkern::gaussian_hmm(declval<const RowMatrix &>(), declval<const RowMatrix &>(), declval<const RowMatrix &>(), declval<const RowMatrix &>(), declval<bool>())));
 SAME(HiddenMarkovModel::Ptr, decltype(genkern::gaussian_hmm(declval<const RowMatrix &>(), declval<const RowMatrix &>(), declval<const RowMatrix &>(), declval<const RowMatrix &>())));
+namespace of_KmerKernel {
+using Self = genkern::KmerKernel;
+static_assert(starts_with<Self>(FIELD(length, Index), FIELD(mismatches, Index), FIELD(gaps, Index), FIELD(both_strands, bool), FIELD(normalize, bool)), "the fields of KmerKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const SequencesPtr &>(), declval<const SequencesPtr &>(), declval<const Request &>())));
+}
+static_assert(int(genkern::AlignmentForm::log) == 0);
+static_assert(int(genkern::AlignmentForm::sum) == 1);
+namespace of_LocalAlignmentKernel {
+using Self = genkern::LocalAlignmentKernel;
+static_assert(starts_with<Self>(FIELD(substitution, RowMatrix), FIELD(gap_open, double), FIELD(gap_extend, double), FIELD(beta, double), FIELD(form, AlignmentForm), FIELD(normalize, bool)), "the fields of LocalAlignmentKernel");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
+SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const SequencesPtr &>(), declval<const SequencesPtr &>(), declval<const Request &>())));
+}
 namespace of_MarginalizationKernel {
 using Self = genkern::MarginalizationKernel;
 static_assert(starts_with<Self>(FIELD(model, HiddenMarkovModel::Ptr), FIELD(normalize, bool)), "the fields of MarginalizationKernel");
@@ -632,40 +785,22 @@ SAME(double, decltype(declval<const Self&>().gain()));
 }
 SAME(std::vector<Cut>, decltype(genkern::jensen_shannon_segmentation(declval<const Sequences &>(), declval<Index>(), declval<Index>(), declval<double>(), declval<const Execution &>())));
 SAME(std::vector<Cut>, decltype(genkern::jensen_shannon_segmentation(declval<const Sequences &>(), declval<Index>(), declval<Index>(), declval<double>())));
-namespace of_Graph {
-using Self = genkern::Graph;
-using Edge = Self::Edge;
-static_assert(starts_with<Self>(FIELD(nodes, std::vector<Index>), FIELD(edges, std::vector<Edge>), FIELD(directed, bool)), "the fields of Graph");
-}
-namespace of_Graph_Edge {
-using Self = genkern::Graph::Edge;
-static_assert(starts_with<Self>(FIELD(from, Index), FIELD(to, Index), FIELD(label, Index), FIELD(weight, double)), "the fields of Graph_Edge");
-}
-namespace of_LabelKernel {
-using Self = genkern::LabelKernel;
-static_assert(starts_with<Self>(FIELD(table, std::vector<std::vector<double>>), FIELD(points, std::vector<std::vector<double>>), FIELD(sigma, double)), "the fields of LabelKernel");
-SAME(double, decltype(declval<const Self&>().operator()(declval<Index>(), declval<Index>())));
-}
-namespace of_MultiresolutionKernel {
-using Base = JensenShannonKernel;
-using Self = genkern::MultiresolutionKernel<Base>;
-static_assert(starts_with<Self>(FIELD(base, Base), FIELD(hierarchy, std::vector<Index>), FIELD(epsilon, std::vector<double>), FIELD(unit_mass, bool)), "the fields of MultiresolutionKernel");
+namespace of_GlobalAlignmentKernel {
+using Self = genkern::GlobalAlignmentKernel;
+static_assert(starts_with<Self>(FIELD(sigma, double), FIELD(band, std::optional<Index>), FIELD(normalize, bool)), "the fields of GlobalAlignmentKernel");
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
-SAME(genkern::Documents, std::vector<std::vector<Index>>);
-namespace of_Lowbow {
-using Base = JensenShannonKernel;
-using Self = genkern::Lowbow<Base>;
-static_assert(starts_with<Self>(FIELD(base, Base), FIELD(sigma, double), FIELD(n_points, Index), FIELD(n_words, Index)), "the fields of Lowbow");
+namespace of_TimeWarping {
+using Self = genkern::TimeWarping;
+static_assert(starts_with<Self>(FIELD(gamma, double), FIELD(band, std::optional<Index>)), "the fields of TimeWarping");
 SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const Documents &>(), declval<const Documents &>(), declval<const Request &>())));
+struct Templates : Self { using Self::pairs; };
 }
-namespace of_MarginalizedGraphKernel {
-using Self = genkern::MarginalizedGraphKernel;
-static_assert(starts_with<Self>(FIELD(stop_probability, double), FIELD(node_kernel, LabelKernel), FIELD(edge_kernel, LabelKernel), FIELD(morgan_steps, Index), FIELD(normalize, bool), FIELD(tol, double), FIELD(max_iter, Index)), "the fields of MarginalizedGraphKernel");
-SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
-SAME(PairsPtr, decltype(declval<const Self&>().pairs(declval<const std::vector<Graph> &>(), declval<const std::vector<Graph> &>(), declval<const Request &>())));
+namespace of_Neighbors {
+using T = double;
+using Self = genkern::Neighbors<T>;
+static_assert(starts_with<Self>(FIELD(values, GramMatrix<T>), FIELD(indices, GramMatrix<Index>)), "the fields of Neighbors");
 }
 namespace of_Transport {
 using Self = genkern::Transport;
@@ -696,6 +831,16 @@ using Self = genkern::TableVolumeKernel;
 static_assert(starts_with<Self>(FIELD(normalize, bool), FIELD(max_steps, double)), "the fields of TableVolumeKernel");
 SAME(decltype(declval<const Self&>().expression()), decltype(declval<const Self&>().expression()));
 SAME(::genkern::Guarantee, decltype(declval<const Self&>().guarantee()));
+struct Templates : Self { using Self::pairs; };
+}
+static_assert(int(genkern::UniFracKind::weighted) == 0);
+static_assert(int(genkern::UniFracKind::unweighted) == 1);
+static_assert(int(genkern::UniFracKind::normalized) == 2);
+static_assert(int(genkern::UniFracKind::generalized) == 3);
+namespace of_UniFrac {
+using Self = genkern::UniFrac;
+static_assert(starts_with<Self>(FIELD(tree, std::vector<Index>), FIELD(kind, UniFracKind), FIELD(alpha, double), FIELD(lengths, std::vector<double>)), "the fields of UniFrac");
+SAME(Guarantee, decltype(declval<const Self&>().guarantee()));
 struct Templates : Self { using Self::pairs; };
 }
 namespace of_AllSubsetsKernel {
