@@ -2,14 +2,15 @@
 
 import copy
 from collections.abc import Hashable, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from genkern._base import Call, Kernel, Pairwise, checks
 from genkern._base.pairwise import evaluate, learnt_from
-from genkern._input.containers import is_frame
-from genkern._input.graphs import entries_of, label_key
+from genkern._input.containers import columns_of, index_of, is_frame, to_numpy
+from genkern._input.graphs import label_key
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.samples import Samples
 from genkern._input.tokens import Numbering
@@ -37,7 +38,7 @@ class LabelKernel:
         if type(kernel) is GaussianKernel and not isinstance(kernel.sigma, str):
             self._sigma = checks.positive(f"sigma of {name}", kernel.sigma)
         elif is_frame(kernel):
-            self._fill(entries_of(kernel, name))
+            self._fill(_entries_of(kernel, name))
         elif isinstance(kernel, Mapping):
             self._fill(kernel)
         elif isinstance(kernel, list | np.ndarray):
@@ -171,3 +172,12 @@ def _is_kernel(entry: Any) -> bool:
 
 def _sort_of(label: Any) -> tuple[bool, bool]:
     return isinstance(label, str), isinstance(label, tuple)
+
+
+def _entries_of(frame: Any, name: str) -> dict[tuple[Any, Any], Any]:
+    """By the labels of row and column. Rows without labels have those of the columns."""
+    columns, index = columns_of(frame) or (), index_of(frame)
+    rows = columns if index is None else index.tolist()
+    if len(rows) != len(frame):
+        raise ValueError(f"{name} has shape {frame.shape}; give it a row for each column")
+    return dict(zip(product(rows, columns), to_numpy(frame, name).ravel().tolist(), strict=True))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence, Set, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, product
+from itertools import chain
 from numbers import Real
 from operator import methodcaller
 from typing import Any
@@ -14,16 +14,13 @@ import narwhals.stable.v2 as nw
 import numpy as np
 from scipy import sparse
 
-from genkern._input.columns import square
 from genkern._input.containers import (
     Kind,
     columns_of,
-    index_of,
     is_frame,
     is_graph,
     is_indexed,
     kind_of,
-    normalized,
     to_numpy,
 )
 from genkern._input.identity import Same
@@ -39,7 +36,6 @@ from genkern._input.molecules import (
 from genkern._input.samples import Samples
 from genkern._input.tables import as_table
 from genkern._input.tokens import Numbering
-from genkern._input.trees import doubt_about_weights
 from genkern._runtime.callers import warn
 
 DEFAULT_LABEL = "label"
@@ -387,26 +383,3 @@ def _edge_labels(labels: Any, ends: list[tuple[int, int]], size: int, name: str)
 
 def _objects(labels: Any, name: str) -> Any:
     return np.asarray(labels if kind_of(labels) is Kind.LIST else to_numpy(labels, name), object)
-
-
-def entries_of(frame: Any, name: str) -> dict[tuple[Any, Any], Any]:
-    """By the labels of row and column. Rows without labels have those of the columns."""
-    columns, index = columns_of(frame) or (), index_of(frame)
-    rows = columns if index is None else index.tolist()
-    if len(rows) != len(frame):
-        raise ValueError(f"{name} has shape {frame.shape}; give it a row for each column")
-    return dict(zip(product(rows, columns), to_numpy(frame, name).ravel().tolist(), strict=True))
-
-
-def adjacency_of(graph: Any, weight: str | None) -> Any:
-    """One graph's matrix of weights, in the order of its nodes."""
-    if not is_graph(graph):
-        return square(normalized(graph), like_rows=True)
-    import networkx
-
-    edges = [data for _, _, data in graph.edges(data=True)]
-    if weight == DEFAULT_WEIGHT and (doubt := doubt_about_weights(edges, "graph", "weight")):
-        warn(f"{doubt}, or pass weight=None")
-    elif weight not in (None, DEFAULT_WEIGHT) and not all(weight in edge for edge in edges):
-        warn(f"some edges of graph have no {weight!r}, and count as 1; give every edge one")
-    return networkx.to_scipy_sparse_array(graph, weight=weight)

@@ -6,9 +6,13 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from genkern._base import checks
-from genkern._input.graphs import adjacency_of
+from genkern._input.columns import square
+from genkern._input.containers import is_graph, normalized
+from genkern._input.graphs import DEFAULT_WEIGHT
 from genkern._input.matrices import symmetric_matrix
 from genkern._input.tables import FloatArray, as_table
+from genkern._input.trees import doubt_about_weights
+from genkern._runtime.callers import warn
 from genkern._spectral.eigen import EIGH_COPIES
 
 
@@ -44,7 +48,7 @@ def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight"
            [0.316, 0.684]])
     """
     checks.real("t", t, low=0)
-    weights = as_table(adjacency_of(graph, weight), "graph").values
+    weights = as_table(_adjacency_of(graph, weight), "graph").values
     adjacency = symmetric_matrix(weights, "graph", copies=EIGH_COPIES)
     if (adjacency < 0).any():
         i, j = np.argwhere(adjacency < 0)[0]
@@ -57,3 +61,17 @@ def graph_diffusion(graph: Any, t: float = 1.0, *, weight: str | None = "weight"
     roots = vectors * np.exp(-t * np.maximum(values, 0) / 2)
     result: FloatArray = (roots @ roots.T).astype(weights.dtype, copy=False)
     return result
+
+
+def _adjacency_of(graph: Any, weight: str | None) -> Any:
+    """One graph's matrix of weights, in the order of its nodes."""
+    if not is_graph(graph):
+        return square(normalized(graph), like_rows=True)
+    import networkx
+
+    edges = [data for _, _, data in graph.edges(data=True)]
+    if weight == DEFAULT_WEIGHT and (doubt := doubt_about_weights(edges, "graph", "weight")):
+        warn(f"{doubt}, or pass weight=None")
+    elif weight not in (None, DEFAULT_WEIGHT) and not all(weight in edge for edge in edges):
+        warn(f"some edges of graph have no {weight!r}, and count as 1; give every edge one")
+    return networkx.to_scipy_sparse_array(graph, weight=weight)
