@@ -138,6 +138,7 @@ def spoilt(**attributes):
             "node 'lost' of graph 1 of X has no attribute 'label'",
         ),
         ({"node_label": "atom"}, [CO], "node 0 of graph 0 of X has no attribute 'atom'"),
+        ({"node_label": ["label", "atom"]}, [CO], r"node 0 .* lacks one of \['label', 'atom'\]"),
         ({}, [CO, spoilt()], r"edge \(0, 'lost'\) of graph 1 of X has no attribute"),
         ({}, [spoilt(label="s", weight=-1)], "has weight -1"),
         ({}, [spoilt(label=np.nan)], "has the label nan"),

@@ -7,6 +7,7 @@ import biom
 import networkx as nx
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import skbio
 from numpy.testing import assert_allclose
@@ -380,6 +381,36 @@ def test_log_probabilities_are_never_to_be_clipped_or_imputed():
 def test_a_corpus_of_gensim_is_sent_to_its_converter(use, corpus):
     with pytest.raises(ValueError, match=r"corpus2csc\(X, num_terms\).T"):
         use(corpus)
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        lambda table: table.groupby("id"),
+        lambda table: table.groupby("id")["c0"],
+        lambda table: pl.DataFrame(table.to_dict("list")).group_by("id"),
+    ],
+)
+@pytest.mark.parametrize(
+    "use",
+    [
+        JS,
+        gd.TimeWarping(),
+        gk.MeanEmbeddingKernel(LINEAR),
+        models.GaussianHMM(1).fit,
+        lambda samples: gk.KernelClassifier(gk.GlobalAlignmentKernel()).fit(samples, [0, 0, 1, 1]),
+    ],
+)
+def test_a_grouped_table_is_sent_to_a_list_of_its_groups(use, group):
+    with pytest.raises(TypeError, match=r"\[part\[columns\] for _, part in X\]"):
+        use(group(FRAME.assign(id=range(4))))
+
+
+def test_the_groups_of_a_table_are_samples():
+    grouped = FRAME.assign(id=[7, 7, 9, 9]).groupby("id")
+    means = np.array([X[:2].mean(axis=0), X[2:].mean(axis=0)])
+    found = gk.MeanEmbeddingKernel(LINEAR)([part[NAMES] for _, part in grouped])
+    assert_allclose(found, means @ means.T)
 
 
 def test_only_a_call_that_has_out_is_advised_to_use_it():

@@ -280,6 +280,11 @@ def refuse_known_layout(data: Any, name: str) -> None:
         )
     if hasattr(type(data), "obs_names"):
         raise TypeError(f"{name} is an AnnData; pass {name}.to_df(), or {name}.X to keep it sparse")
+    if type(data).__name__.endswith("GroupBy"):
+        raise TypeError(
+            f"{name} is a grouped table; pass [part[columns] for _, part in {name}] for a sample "
+            "from each group, with the columns that hold measurements"
+        )
     if is_corpus(data):
         raise ValueError(f"{name} lists pairs of (id, weight); {CORPUS_REMEDY.format(name)}")
     if kind_of(data) is Kind.LIST and data and isinstance(data[0], Mapping):

@@ -186,7 +186,8 @@ class GraphSet:
                 remedy = f"add it, or set {kind}_label to another attribute or to None"
                 if self._has_molecules:
                     remedy += f"; a molecule has {', '.join(known_attributes(kind))}"
-                self.refuse(kind, index, f"has no attribute {attribute!r}; {remedy}")
+                lack = "lacks one of" if isinstance(attribute, list) else "has no attribute"
+                self.refuse(kind, index, f"{lack} {attribute!r}; {remedy}")
             try:
                 result.append(numbers[key(value)])
             except ValueError as remedy_for_value:
