@@ -179,3 +179,12 @@ def test_input_without_usable_words_is_warned_of():
         gk.KmerKernel(3, alphabet="ACGT", handle_unknown="ignore")(["acgtt"])
     with pytest.warns(UserWarning, match="check their case"):
         gk.KmerCounts(2).fit(["ACG"]).transform([[0, 1, 2]])
+
+
+@pytest.mark.parametrize(
+    ("alphabet", "sample", "end"),
+    [("protein", "MKV*", r"'W', 'Y'\)"), (range(1000), [1, 1000], r"24, 25, \.\.\.\)")],
+)
+def test_a_message_lists_the_whole_alphabet_or_shows_the_cut(alphabet, sample, end):
+    with pytest.raises(ValueError, match=f"not in the alphabet .*{end}; add it"):
+        gk.KmerKernel(2, alphabet=alphabet)([sample])

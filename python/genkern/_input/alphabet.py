@@ -67,6 +67,11 @@ class Alphabet:
         codes = dict.fromkeys(others or (), len(codes)) | codes
         return cls(listed, codes, [list(range(len(listed)))])
 
+    def __str__(self) -> str:
+        """Only a long alphabet is cut, and visibly, so that no letter seems absent."""
+        shown = [f"{letter!r:.20}" for letter in self.letters[:26]]
+        return f"({', '.join(shown)}{', ...' if len(self.letters) > len(shown) else ''})"
+
     @property
     def any_letter(self) -> int:
         return len(self.letters) + len(self.ambiguous) - 1
@@ -82,9 +87,8 @@ class Alphabet:
             sample = int(np.searchsorted(offsets, first, side="right")) - 1
             raise ValueError(
                 f"sample {sample} of {samples.name} has {seen[where[first]]!r} at position "
-                f"{first - offsets[sample]}, which is not in the alphabet "
-                f"{self.letters!r:.60}; add it, or pass "
-                "handle_unknown='ignore' to treat it as any letter"
+                f"{first - offsets[sample]}, which is not in the alphabet {self}; "
+                "add it, or pass handle_unknown='ignore' to treat it as any letter"
             )
         codes[codes < 0] = self.any_letter
         native = core.Sequences.symbols(

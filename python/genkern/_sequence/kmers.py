@@ -69,7 +69,7 @@ class OnWords:
             )
         elif (strings.values == alphabet.any_letter).sum() > max(2, len(strings.values) / 2):
             warn(
-                f"most symbols of {name} are not in the alphabet {alphabet.letters!r:.60}, so its "
+                f"most symbols of {name} are not in the alphabet {alphabet}, so its "
                 "words are left out; check their case and type"
             )
         changes = self.mismatches, self.gaps
