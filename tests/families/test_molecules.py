@@ -222,3 +222,61 @@ def test_settings_that_would_silently_do_nothing():
         gk.WeisfeilerLehmanCounts().fit(pair).set_params(node_label="element").transform(pair)
     means = gk.MeanEmbeddingKernel(gk.WeisfeilerLehmanKernel())
     assert_allclose(means([set(pair)]), means([pair]))
+
+
+def kekulised(molecule, clear):
+    Chem.Kekulize(molecule := Chem.Mol(molecule), clearAromaticFlags=clear)
+    return molecule
+
+
+each_form = pytest.mark.parametrize(
+    ("rewrite", "remedy"),
+    [
+        (Chem.AddHs, "RemoveHs"),
+        (partial(kekulised, clear=True), "SanitizeMol"),
+        (partial(kekulised, clear=False), "SanitizeMol"),
+    ],
+)
+RINGS = "c1ccccc1O", "Cc1ccncc1", "c1ccccc1N", "Cc1cc[nH]c1", "c1ccccc1", "Cc1ccco1"
+
+
+@each_form
+@pytest.mark.parametrize(
+    "use",
+    [
+        gk.WeisfeilerLehmanKernel(),
+        gk.MarginalizedGraphKernel(),
+        lambda X, Y: gk.WeisfeilerLehmanKernel()(X + Y),
+        lambda X, Y: gk.WeisfeilerLehmanCounts().fit(X + Y),
+        lambda X, Y: gk.WeisfeilerLehmanCounts().fit(X).transform(Y),
+        lambda X, Y: gk.KernelRegressor(gk.WeisfeilerLehmanKernel()).fit(X, range(6)).predict(Y),
+    ],
+)
+def test_only_a_mixture_of_forms_is_warned_of(use, rewrite, remedy):
+    usual = molecules(*RINGS)
+    other = list(map(rewrite, usual))
+    before = [molecule.ToBinary() for molecule in other]
+    use(other, other[:2])
+    for X, Y in (usual, other), (other, usual):
+        with pytest.warns(UserWarning, match=f"equal molecules look different.*{remedy}"):
+            use(X, Y)
+    assert [molecule.ToBinary() for molecule in other] == before
+
+
+@each_form
+def test_the_remedy_for_a_mixture_of_forms_restores_the_molecule(rewrite, remedy):
+    usual = molecules(*RINGS)
+    other = list(map(rewrite, usual))
+    if remedy == "RemoveHs":
+        other = list(map(Chem.RemoveHs, other))
+    else:
+        assert not any(map(Chem.SanitizeMol, other))
+    assert_array_equal(raw()(other, usual), raw()(usual))
+
+
+def test_what_a_smiles_gives_is_one_form(capfd):
+    odd = "[2H]O[2H]", "[H][H]", "[H+].[Cl-]", "[H]/N=C/C", "*C(F)(F)F", "C1=CC=CC=CC=C1", ""
+    X = molecules(*odd, "O=C1C=CC(=O)C=C1", "C1=CC=CC=C1", *RINGS)
+    capfd.readouterr()
+    assert_array_equal(raw(0)(X).diagonal() > 0, [molecule.GetNumAtoms() > 0 for molecule in X])
+    assert not capfd.readouterr().err

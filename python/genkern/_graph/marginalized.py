@@ -20,6 +20,7 @@ from genkern._input.graphs import (
     read_graphs,
 )
 from genkern._input.identity import identify
+from genkern._input.molecule_forms import warn_of_mixed_forms
 from genkern._input.samples import Samples
 from genkern._runtime import config
 from genkern._runtime.memory import require_memory
@@ -196,6 +197,7 @@ class MarginalizedGraphKernel(Kernel):
 
     def _pairs(self, call: Call) -> Values:
         sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
+        warn_of_mixed_forms(sides[0].forms | sides[-1].forms)
         identity = identify(self)
         on_nodes, nodes = self._numbered("node", call, identity)
         on_edges, edges = self._numbered("edge", call, identity)

@@ -10,6 +10,7 @@ from genkern._graph.hashed import hashed_graphs, labelled_kinds
 from genkern._histogram.communities import MinMaxKernel
 from genkern._input.derived import as_csr, trusted
 from genkern._input.graphs import DEFAULT_LABEL, check_attributes, read_graphs
+from genkern._input.molecule_forms import warn_of_mixed_forms
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -121,6 +122,7 @@ class WeisfeilerLehmanKernel(Kernel):
     def _counts(self, call: Call) -> Call:
         labels = self.node_label, self.edge_label
         sides = {side: read_graphs(side, *labels, None) for side in (call.x, call.y)}
+        warn_of_mixed_forms(sides[call.x].forms | sides[call.y].forms)
         labelled = labelled_kinds(list(sides.values()), *labels)
 
         def count(side: Samples) -> Samples:

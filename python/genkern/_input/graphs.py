@@ -24,6 +24,7 @@ from genkern._input.containers import (
     to_numpy,
 )
 from genkern._input.identity import Same
+from genkern._input.molecule_forms import forms_of
 from genkern._input.molecules import (
     MISSING,
     USUAL_LABELS,
@@ -121,6 +122,8 @@ class GraphSet:
         """Two for each edge. Tuples would keep the garbage collector busy."""
         self.weights: list[Any] = []
         self.directed: list[bool] = []
+        self.forms: set[str] = set()
+        """How the molecules are written."""
         self._attributes = node_label, edge_label, weight
         self._by_element, self._has_molecules = by_element, False
         self._others: dict[str, Any] = {}
@@ -248,6 +251,7 @@ class GraphSet:
         plain = weight in (None, DEFAULT_WEIGHT)
         self.weights += [1.0] * len(ends) if plain else map(attribute_reader("edge", weight), bonds)
         self.directed.append(False)
+        self.forms |= forms_of(molecule)
         self._has_molecules = True
 
     def _add_matrix(self, graph: Any, name: str) -> None:
