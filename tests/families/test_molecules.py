@@ -280,3 +280,31 @@ def test_what_a_smiles_gives_is_one_form(capfd):
     capfd.readouterr()
     assert_array_equal(raw(0)(X).diagonal() > 0, [molecule.GetNumAtoms() > 0 for molecule in X])
     assert not capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        gk.WeisfeilerLehmanKernel(),
+        gk.MarginalizedGraphKernel(),
+        lambda X, Y: gk.WeisfeilerLehmanCounts().fit(Y).transform(X),
+    ],
+)
+@pytest.mark.parametrize(
+    ("X", "message"),
+    [
+        ([graph_of("68", [(0, 1, "SINGLE")])], "node labels are text in one set .* numbers in"),
+        ([graph_of([6, 8], [(0, 1, 1)])], "edge labels are numbers in one set .* text in"),
+        (molecules("CO"), "node labels are tuples in one set .* numbers in"),
+    ],
+)
+def test_labels_of_another_sort_are_warned_of(use, X, message):
+    Y = [graph_of([6, 8], [(0, 1, "SINGLE")])]
+    use([graph_of(np.float32([7, 9]), [(0, 1, np.str_("DOUBLE"))])], Y)
+    with pytest.warns(UserWarning, match=message):
+        use(X, Y)
+
+
+def test_a_kernel_on_labels_may_compare_text_with_numbers():
+    kernel = gk.MarginalizedGraphKernel(node_kernel=lambda a, b: float(str(a) == str(b)))
+    assert_allclose(kernel([(BOND, "68")], [(BOND, [6, 8])]), 1)

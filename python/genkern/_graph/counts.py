@@ -15,8 +15,8 @@ from genkern._graph.weisfeiler_lehman import MOST_ROUNDS, require_room_for_label
 from genkern._input.columns import check_row_order
 from genkern._input.derived import as_csr, in_columns
 from genkern._input.estimators import sparse_output
+from genkern._input.graph_conventions import warn_of_conventions
 from genkern._input.graphs import DEFAULT_LABEL, GraphSet, check_attributes
-from genkern._input.molecule_forms import warn_of_mixed_forms
 from genkern._input.ragged import execution, split
 from genkern._input.samples import Samples
 from genkern._runtime.native import core
@@ -54,8 +54,6 @@ class WeisfeilerLehmanCounts(Versioned, TransformerMixin, BaseEstimator):
     >>> counts.nodes_with([ethanol], carbon)
     [[0, 1]]
     """
-
-    _forms: frozenset[str] = frozenset()
 
     def __init__(
         self, n_iter: int = 3, *, node_label: Any = DEFAULT_LABEL, edge_label: Any = DEFAULT_LABEL
@@ -173,7 +171,7 @@ class WeisfeilerLehmanCounts(Versioned, TransformerMixin, BaseEstimator):
         graphs = self._graphs(X)
         if not graphs.nodes.values:
             raise ValueError("X has no nodes; fit needs at least one")
-        warn_of_mixed_forms(graphs.forms)
+        warn_of_conventions(graphs.conventions, graphs.conventions)
         labelled = labelled_kinds([graphs], self.node_label, self.edge_label)
         native = hashed_graphs(graphs, labelled)
         labels = core.subtree_labels(native, self.n_iter, execution())
@@ -181,7 +179,7 @@ class WeisfeilerLehmanCounts(Versioned, TransformerMixin, BaseEstimator):
         self.rounds_, nodes = np.divmod(first, labels.shape[1])
         self._centres = [str(graphs.nodes.values[k]) if labelled[0] else "" for k in nodes.tolist()]
         self._labelled, self._fitted_attributes = labelled, self._attributes()
-        self._forms = frozenset(graphs.forms)
+        self._conventions = graphs.conventions
         return native
 
     def _read(self, X: Any) -> tuple[GraphSet, core.Graphs]:
@@ -189,7 +187,7 @@ class WeisfeilerLehmanCounts(Versioned, TransformerMixin, BaseEstimator):
         if (self.n_iter, *self._attributes()) != (self.rounds_.max(), *self._fitted_attributes):
             raise ValueError("n_iter or a label has changed since fit; fit again")
         graphs = self._graphs(X)
-        warn_of_mixed_forms(graphs.forms | self._forms)
+        warn_of_conventions(graphs.conventions, self._conventions)
         own = labelled_kinds([graphs], self.node_label, self.edge_label)
         for kind, now, then in zip(("node", "edge"), own, self._labelled, strict=True):
             if now and not then:

@@ -12,6 +12,7 @@ from genkern._base.definiteness import Definiteness, guarantee
 from genkern._base.pairwise import BOUNDS, Bounds, tunable
 from genkern._base.traits import OBJECTS, Tunable
 from genkern._graph.label_kernels import LabelKernel
+from genkern._input.graph_conventions import warn_of_conventions
 from genkern._input.graphs import (
     DEFAULT_LABEL,
     DEFAULT_WEIGHT,
@@ -20,7 +21,6 @@ from genkern._input.graphs import (
     read_graphs,
 )
 from genkern._input.identity import identify
-from genkern._input.molecule_forms import warn_of_mixed_forms
 from genkern._input.samples import Samples
 from genkern._runtime import config
 from genkern._runtime.memory import require_memory
@@ -197,7 +197,8 @@ class MarginalizedGraphKernel(Kernel):
 
     def _pairs(self, call: Call) -> Values:
         sides = [self._read(side) for side in dict.fromkeys((call.x, call.y))]
-        warn_of_mixed_forms(sides[0].forms | sides[-1].forms)
+        exact = (k for k in ("node", "edge") if isinstance(getattr(self, f"{k}_kernel"), str))
+        warn_of_conventions(sides[0].conventions, sides[-1].conventions, exact)
         identity = identify(self)
         on_nodes, nodes = self._numbered("node", call, identity)
         on_edges, edges = self._numbered("edge", call, identity)

@@ -9,8 +9,8 @@ from genkern._base.traits import OBJECTS, Tunable
 from genkern._graph.hashed import hashed_graphs, labelled_kinds
 from genkern._histogram.communities import MinMaxKernel
 from genkern._input.derived import as_csr, trusted
+from genkern._input.graph_conventions import warn_of_conventions
 from genkern._input.graphs import DEFAULT_LABEL, check_attributes, read_graphs
-from genkern._input.molecule_forms import warn_of_mixed_forms
 from genkern._input.samples import Samples
 from genkern._runtime.memory import require_memory
 from genkern._runtime.native import core
@@ -122,7 +122,7 @@ class WeisfeilerLehmanKernel(Kernel):
     def _counts(self, call: Call) -> Call:
         labels = self.node_label, self.edge_label
         sides = {side: read_graphs(side, *labels, None) for side in (call.x, call.y)}
-        warn_of_mixed_forms(sides[call.x].forms | sides[call.y].forms)
+        warn_of_conventions(sides[call.x].conventions, sides[call.y].conventions)
         labelled = labelled_kinds(list(sides.values()), *labels)
 
         def count(side: Samples) -> Samples:

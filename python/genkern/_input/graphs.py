@@ -4,7 +4,7 @@ import copy
 from collections.abc import Callable, Hashable, Mapping, Sequence, Set, Sized
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from numbers import Real
 from operator import methodcaller
@@ -23,6 +23,7 @@ from genkern._input.containers import (
     kind_of,
     to_numpy,
 )
+from genkern._input.graph_conventions import Conventions, sorts_of
 from genkern._input.identity import Same
 from genkern._input.molecule_forms import forms_of
 from genkern._input.molecules import (
@@ -122,8 +123,7 @@ class GraphSet:
         """Two for each edge. Tuples would keep the garbage collector busy."""
         self.weights: list[Any] = []
         self.directed: list[bool] = []
-        self.forms: set[str] = set()
-        """How the molecules are written."""
+        self._forms: set[str] = set()
         self._attributes = node_label, edge_label, weight
         self._by_element, self._has_molecules = by_element, False
         self._others: dict[str, Any] = {}
@@ -151,6 +151,11 @@ class GraphSet:
                 self.refuse("edge", index, f"has no attribute {weight!r}; add it or set weight")
             if not (isinstance(value, float | Real | np.bool_) and 0 <= float(value) < np.inf):
                 self.refuse("edge", index, f"has weight {value!r}; make it finite and nonnegative")
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        sorts = {kind: sorts_of(self.of(kind).values) for kind in ("node", "edge")}
+        return {**sorts, "molecule": frozenset(self._forms)}
 
     def of(self, kind: str) -> Labels:
         return self.nodes if kind == "node" else self.edges
@@ -251,7 +256,7 @@ class GraphSet:
         plain = weight in (None, DEFAULT_WEIGHT)
         self.weights += [1.0] * len(ends) if plain else map(attribute_reader("edge", weight), bonds)
         self.directed.append(False)
-        self.forms |= forms_of(molecule)
+        self._forms |= forms_of(molecule)
         self._has_molecules = True
 
     def _add_matrix(self, graph: Any, name: str) -> None:
