@@ -258,7 +258,7 @@ def test_only_a_mixture_of_forms_is_warned_of(use, rewrite, remedy):
     before = [molecule.ToBinary() for molecule in other]
     use(other, other[:2])
     for X, Y in (usual, other), (other, usual):
-        with pytest.warns(UserWarning, match=f"equal molecules look different.*{remedy}"):
+        with pytest.warns(UserWarning, match=f"equal molecules may look different.*{remedy}"):
             use(X, Y)
     assert [molecule.ToBinary() for molecule in other] == before
 
@@ -295,7 +295,8 @@ def test_what_a_smiles_gives_is_one_form(capfd):
     [
         ([graph_of("68", [(0, 1, "SINGLE")])], "node labels are text in one set .* numbers in"),
         ([graph_of([6, 8], [(0, 1, 1)])], "edge labels are numbers in one set .* text in"),
-        (molecules("CO"), "node labels are tuples in one set .* numbers in"),
+        (molecules("CO"), "node labels are tuples of .* in one set .* numbers in"),
+        ([graph_of([b"6", b"8"], [(0, 1, "SINGLE")])], "node labels are bytes in one set"),
     ],
 )
 def test_labels_of_another_sort_are_warned_of(use, X, message):
@@ -308,3 +309,17 @@ def test_labels_of_another_sort_are_warned_of(use, X, message):
 def test_a_kernel_on_labels_may_compare_text_with_numbers():
     kernel = gk.MarginalizedGraphKernel(node_kernel=lambda a, b: float(str(a) == str(b)))
     assert_allclose(kernel([(BOND, "68")], [(BOND, [6, 8])]), 1)
+
+
+def test_polar_hydrogens_alone_are_a_form_of_their_own():
+    usual = molecules("CCCO", "CCC")
+    polar = [Chem.AddHs(usual[0], onlyOnAtoms=[3]), usual[1]]
+    assert raw(0)(polar)[0, 0] == 7  # two CH2, and one each of CH3, OH and H
+    for other in usual, list(map(Chem.AddHs, usual)):
+        with pytest.warns(UserWarning, match="RemoveHs"):
+            raw()(polar, other)
+
+
+def test_the_sorts_within_tuples_are_compared():
+    with pytest.warns(UserWarning, match="tuples of text in one set .* tuples of numbers"):
+        raw()([(BOND, [("6", "0"), ("8", "0")])], [(BOND, [(6, 0), (8, 0)])])

@@ -1,6 +1,7 @@
 """Notices two sets of graphs that are written differently, and so would seem to share nothing."""
 
 from collections.abc import Iterable
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -14,17 +15,18 @@ Conventions = dict[str, frozenset[str]]
 
 _SORTS: dict[str, Any] = {
     "text": str,
+    "bytes": bytes,
     "numbers": Real | np.bool_,
-    "tuples": tuple | list | np.ndarray,
 }
 
 
-def sorts_of(labels: Iterable[Any]) -> frozenset[str]:
-    """A label of any other type, or a missing one, may be like any sort."""
-    sorts: set[str] = set()
-    for found in set(map(type, labels)):
-        sorts.update([sort for sort, base in _SORTS.items() if issubclass(found, base)] or _SORTS)
-    return frozenset(sorts)
+def sorts_of(labels: list[Any]) -> frozenset[str]:
+    """Empty if they are not known, as for a missing label or one of any other type."""
+    types, prefix = set(map(type, labels)), ""
+    if types and types <= {tuple, list}:
+        types, prefix = set(map(type, chain.from_iterable(labels))), "tuples of "
+    found = [[sort for sort, base in _SORTS.items() if issubclass(one, base)] for one in types]
+    return frozenset(prefix + sorts[0] for sorts in found) if all(found) else frozenset()
 
 
 def warn_of_conventions(

@@ -7,11 +7,17 @@ from typing import Any
 
 from genkern._runtime.callers import warn
 
+_AROMATIC_BOND = "*:*"
+_COUNTED_HYDROGENS = {"carbon": "[#6;h]", "other atoms": "[!#6;h]"}
+"""Docking files make atoms only of the hydrogens that are not on carbon."""
 _CLASHES = {
-    ("hydrogen atoms", "hydrogen counts"): (
-        "some molecules have their hydrogens as atoms and others do not",
-        "replace each with Chem.RemoveHs(molecule)",
-    ),
+    **{
+        (f"atoms on {site}", f"counts on {site}"): (
+            "some molecules have their hydrogens as atoms and others do not",
+            "replace each with Chem.RemoveHs(molecule)",
+        )
+        for site in _COUNTED_HYDROGENS
+    },
     ("alternating bonds", "aromatic bonds"): (
         "some molecules have their aromatic rings kekulised and others do not",
         "call Chem.SanitizeMol on each",
@@ -22,29 +28,30 @@ _CLASHES = {
 def forms_of(molecule: Any) -> set[str]:
     """How it writes its hydrogens and its aromatic rings, if it has any."""
     chem, forms = import_module("rdkit.Chem"), set()
-    size = molecule.GetNumAtoms()
-    if size > molecule.GetNumHeavyAtoms() and _without_hydrogens(molecule).GetNumAtoms() < size:
-        forms.add("hydrogen atoms")
-    elif molecule.GetNumAtoms(onlyExplicit=False) > size:
-        forms.add("hydrogen counts")
-    if molecule.HasSubstructMatch(_aromatic_bond()):
+    light = molecule.GetNumAtoms() > molecule.GetNumHeavyAtoms()
+    stripped = _without_hydrogens(molecule) if light else None
+    for site, counted in _COUNTED_HYDROGENS.items():
+        if molecule.HasSubstructMatch(_pattern(counted)):
+            forms.add(f"counts on {site}")
+        elif stripped is not None and stripped.HasSubstructMatch(_pattern(counted)):
+            forms.add(f"atoms on {site}")
+    if molecule.HasSubstructMatch(_pattern(_AROMATIC_BOND)):
         forms.add("aromatic bonds")
     else:
         chem.SetAromaticity(perceived := chem.Mol(molecule))
-        if perceived.HasSubstructMatch(_aromatic_bond()):
+        if perceived.HasSubstructMatch(_pattern(_AROMATIC_BOND)):
             forms.add("alternating bonds")
     return forms
 
 
 def warn_of_mixed_forms(forms: Set[str]) -> None:
-    for pair, (cause, remedy) in _CLASHES.items():
-        if forms >= set(pair):
-            warn(f"{cause}, so equal molecules look different; {remedy}")
+    for cause, remedy in dict.fromkeys(v for pair, v in _CLASHES.items() if forms >= set(pair)):
+        warn(f"{cause}, so equal molecules may look different; {remedy}")
 
 
 @cache
-def _aromatic_bond() -> Any:
-    return import_module("rdkit.Chem").MolFromSmarts("*:*")
+def _pattern(smarts: str) -> Any:
+    return import_module("rdkit.Chem").MolFromSmarts(smarts)
 
 
 def _without_hydrogens(molecule: Any) -> Any:
@@ -52,4 +59,6 @@ def _without_hydrogens(molecule: Any) -> Any:
     chem = import_module("rdkit.Chem")
     options = chem.RemoveHsParameters()
     options.showWarnings = False
-    return chem.RemoveHs(molecule, options, sanitize=False)
+    stripped = chem.RemoveHs(molecule, options, sanitize=False)
+    stripped.UpdatePropertyCache(strict=False)
+    return stripped
