@@ -312,3 +312,22 @@ def test_a_quantity_held_as_text_is_warned_of(rng):
     ages = (20 + np.arange(20) % 8).astype(str)
     with pytest.warns(UserWarning, match="numbers as text"):
         gk.association_test(GAUSSIAN, rng.random((20, 2)), ages, n_permutations=1)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"),
+    [
+        ([*map(str, range(30, 39)), "unknown"] * 2, "numbers as text, beside 'unknown'"),
+        ([f"2020-03-{day:02}" for day in range(1, 11)] * 2, "dates as text"),
+        (["yes", "no", "yes", "no", "NA"] * 4, "has 'NA', which is read as a class"),
+        (["yes", "no", "Yes", "no"] * 5, "'Yes' and 'yes', which are read as two"),
+        (["yes", "no", "yes ", "no"] * 5, "'yes' and 'yes ', which are read as two"),
+    ],
+)
+def test_text_that_is_probably_not_meant_as_these_classes_is_warned_of(rng, column, message):
+    X, other = rng.random((20, 2)), rng.random(20)
+    for roles in (column, other), (other, column):
+        with pytest.warns(UserWarning, match=message):
+            gk.association_test(GAUSSIAN, X, *roles, n_permutations=1)
+    meant = gk.association_test(GAUSSIAN, X, pd.Categorical(column), n_permutations=1)
+    assert meant.df[0] == len(set(column)) - 1

@@ -140,3 +140,26 @@ def test_a_million_tips_on_one_node(kind):
 def test_mistakes_are_named(message, newick, table):
     with pytest.raises(ValueError, match=message):
         gd.UniFrac(read(newick), "weighted")(table)
+
+
+@pytest.mark.parametrize("container", [np.asarray, sparse.csr_array])
+@pytest.mark.parametrize("whole", [1, 100])
+@pytest.mark.parametrize("measure", [gd.BrayCurtis(), gd.Aitchison(), gk.MinMaxKernel()])
+def test_shares_against_counts_are_warned_of(rng, measure, whole, container):
+    counts = rng.integers(1, 999, (12, 6))
+    shares = container(whole * counts / counts.sum(axis=1, keepdims=True))
+    counts = container(counts)
+    model = gk.KernelClassifier(measure).fit(counts, [0, 1] * 6)
+    for use in lambda: measure(counts, shares), lambda: measure(shares, counts):
+        with pytest.warns(UserWarning, match=f"sum to {whole},"):
+            use()
+    with pytest.warns(UserWarning, match=f"sum to {whole},|unlike every training sample"):
+        model.predict(shares)
+
+
+def test_shares_suit_what_ignores_totals_and_a_single_count_is_no_share(rng):
+    counts = rng.integers(1, 999, (4, 6))
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    for measure in gd.BrayCurtis(unit_mass=True), gd.Aitchison(0), gd.Jaccard():
+        assert_allclose(measure(shares, counts), measure(counts), atol=1e-12)
+    assert_allclose(gd.BrayCurtis()(np.eye(6), counts), cdist(np.eye(6), counts, "braycurtis"))

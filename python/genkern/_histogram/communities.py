@@ -1,14 +1,19 @@
 """The measures of ecology, on counts as they are."""
 
-import numpy as np
-
 from genkern._base import Call, Divergence, Guarantee, Kernel, Traits, Values, checks
 from genkern._base.definiteness import HILBERTIAN, Definiteness, Diagonal, guarantee
-from genkern._base.rows import on_rows
+from genkern._base.rows import Engine, on_rows
 from genkern._base.traits import COUNTS
 from genkern._histogram.base import OnCounts
-from genkern._runtime.callers import warn
+from genkern._histogram.shares import warn_of_shares_against_counts, warn_of_swamped_shares
 from genkern._runtime.native import core
+
+
+def _on_counts(call: Call, engine: Engine, domain: core.Domain) -> Values:
+    values = on_rows(call, engine, domain)
+    if domain == core.Domain.measure:
+        warn_of_shares_against_counts(call)
+    return values
 
 
 class BrayCurtis(OnCounts, Divergence):
@@ -43,7 +48,7 @@ class BrayCurtis(OnCounts, Divergence):
         return HILBERTIAN
 
     def _pairs(self, call: Call) -> Values:
-        return on_rows(call, core.engines.bray_curtis, self._domain())
+        return _on_counts(call, core.engines.bray_curtis, self._domain())
 
 
 class Jaccard(Divergence):
@@ -113,18 +118,9 @@ class Aitchison(Divergence):
 
     def _pairs(self, call: Call) -> Values:
         values = on_rows(call, core.aitchison, core.Domain.measure, float(self.pseudocount))
-        if self.pseudocount == 1 and call.y.derived("shares", lambda: _holds_shares(call)):
-            warn(
-                f"the rows of {call.y.name} sum to 1, so pseudocount=1 swamps them; pass counts, "
-                "or a pseudocount below the least positive share"
-            )
+        if self.pseudocount and not (self.pseudocount == 1 and warn_of_swamped_shares(call)):
+            warn_of_shares_against_counts(call)
         return values
-
-
-def _holds_shares(call: Call) -> bool:
-    rows = call.y.table().values
-    sums = np.ravel(rows.sum(axis=1))
-    return len(sums) > 0 and np.allclose(sums, 1, atol=1e-3) and (rows.max() < 1)
 
 
 class MinMaxKernel(OnCounts, Kernel):
@@ -159,7 +155,7 @@ class MinMaxKernel(OnCounts, Kernel):
         return guarantee(Definiteness.POSITIVE, nonnegative=True, diagonal=Diagonal.one)
 
     def _pairs(self, call: Call) -> Values:
-        return on_rows(call, core.engines.min_max, self._domain())
+        return _on_counts(call, core.engines.min_max, self._domain())
 
     def _induced_pairs(self, call: Call) -> Values:
-        return on_rows(call, core.engines.min_max_distance, self._domain())
+        return _on_counts(call, core.engines.min_max_distance, self._domain())

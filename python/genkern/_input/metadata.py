@@ -1,6 +1,5 @@
 """What is known of each sample: matched to the samples by label, and turned into columns."""
 
-import re
 from collections.abc import Mapping
 from datetime import date, datetime
 from numbers import Real
@@ -21,10 +20,10 @@ from genkern._input.containers import (
     to_numpy,
 )
 from genkern._input.targets import categories, first_missing
+from genkern._input.text_classes import warn_of_doubtful_classes
 from genkern._runtime.callers import warn
 
 _MANY_CLASSES = 20
-_NUMBER = re.compile(r"-?\d+\.?\d*")
 
 
 def positions_by_label(own: Any, wanted: Any, name: str) -> NDArray[np.intp] | None:
@@ -130,11 +129,9 @@ def _variable(column: Any, name: str, size: int, labels: Any, classes: bool) -> 
                 f"{name} has another class for every sample; convert it to numbers if it holds "
                 "a quantity as text, or leave it out"
             )
-        as_text = not classes and categories(column) is None and isinstance(entries[0], str)
-        if as_text and len(distinct) > max(5, size / 4) and all(map(_NUMBER.fullmatch, distinct)):
-            warn(
-                f"{name} holds numbers as text, and is read as {len(distinct)} classes; convert it "
-                "to float if it is a quantity, or to a categorical if not"
+        if categories(column) is None and isinstance(entries[0], str):
+            warn_of_doubtful_classes(
+                list(map(str, distinct)), size, name, may_be_quantity=not classes
             )
         return Variable(codes, len(distinct))
     return Variable(array.astype(np.float64))
