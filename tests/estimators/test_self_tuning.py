@@ -410,3 +410,21 @@ def test_bad_input_leaves_no_model(kind, change, message):
 def test_bad_classes_and_options(options, y, message):
     with pytest.raises(ValueError, match=message):
         gk.KernelClassifier(JS, **options).fit([[1, 2], [2, 1], [3, 1]], y)
+
+
+def test_samples_unlike_every_training_sample_are_warned_of(rng):
+    X = rng.normal(size=(40, 3))
+    classifier = gk.KernelClassifier(gk.GaussianKernel()).fit(X, X[:, 0] ** 2 > 0.5)
+    regressor = gk.KernelRegressor(gk.GaussianKernel()).fit(X, np.sin(X[:, 0]))
+    for use in classifier.predict, classifier.predict_proba, regressor.predict:
+        for strangers in 1000 * X, 1000 * X[:1]:
+            with pytest.warns(UserWarning, match="unlike every training sample"):
+                use(strangers)
+        use(np.vstack([1000 * X, X[:1]]))
+    regressor.predict(1000 * X, return_std=True)
+
+
+def test_terms_that_cancel_do_not_make_a_stranger():
+    X = np.linspace(-1, 1, 20)[:, None]
+    model = gk.KernelRegressor(gk.GaussianKernel()).fit(X, X[:, 0])
+    assert model.predict([[0.0]]) == pytest.approx(0, abs=1e-6)

@@ -174,3 +174,9 @@ def test_rows_and_targets_that_are_out_of_order_are_warned_of():
     for step, samples in (gk.SeriesScaler(), X), (gk.KmerCounts(1), pd.Series(["ab", "bb"])):
         with pytest.warns(UserWarning, match="in another order"):
             step.fit(samples, y[::-1])
+
+
+def test_the_scaler_warns_of_one_recording_that_it_would_read_as_many(rng):
+    scaler = gk.SeriesScaler().fit(rng.random((5, 40)))
+    with pytest.warns(UserWarning, match="40 series of 1 steps"):
+        scaler.transform(rng.random((40, 1)))

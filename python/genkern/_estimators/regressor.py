@@ -200,6 +200,10 @@ class KernelRegressor(MultiOutputMixin, RegressorMixin, SelfTuning):
     def _shaped(self, columns: Matrix) -> Any:
         return columns[..., 0][()] if self._flat else columns
 
+    def _scores_beside_deviations(self, X: Any) -> Matrix:
+        """The deviations already tell of samples that are far from the training set."""
+        return self._scores(X, warn_of_strangers=False)
+
     def _deviations(self, X: Any) -> Matrix:
         return self._spread(self.kernel_, samples_for(self, X, self.kernel_, reset=False))
 
@@ -210,7 +214,8 @@ class KernelRegressor(MultiOutputMixin, RegressorMixin, SelfTuning):
         included. It grows away from the training samples, and is scaled so that 1.645 deviations
         on either side held 90% of the held-out targets.
         """
-        means = self._shaped(self._over(X, "_scores") * self._unit + self._centre)
+        scores = self._over(X, "_scores_beside_deviations" if return_std else "_scores")
+        means = self._shaped(scores * self._unit + self._centre)
         if not return_std:
             return means
         return means, self._shaped(self._over(X, "_deviations") * self._unit)

@@ -49,6 +49,7 @@ DIRECT_SAMPLES = 20_000
 EXACT_SAMPLES = 100_000
 _REPAIRED_SAMPLES = 8000
 _LEARNING_SAMPLES = 20_000
+_NEGLIGIBLE = 1e-3
 
 
 class SelfTuning(Versioned, BaseEstimator, metaclass=ABCMeta):
@@ -61,6 +62,8 @@ class SelfTuning(Versioned, BaseEstimator, metaclass=ABCMeta):
     random_state: Any
     _caution = 0.0
     """What a doubling of a rate of decay must gain, in the units of the loss."""
+    _typical: tuple[float, float]
+    """The size of a score, and of a value of the kernel, among the training samples."""
 
     @abstractmethod
     def _read_target(self, y: Any, weights: Matrix) -> tuple[NDArray[Any], Matrix, Any]:
@@ -233,6 +236,7 @@ class SelfTuning(Versioned, BaseEstimator, metaclass=ABCMeta):
         self._library = ReferenceSet(trial.kernel, solution.samples.data)
         self.X_fit_ = self._library._samples.data
         self._dual, self._intercept = np.asfortranarray(solution.dual), solution.intercept
+        self._typical = float(np.ptp(solution.held_out)), trial.variance
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_dual")
@@ -245,12 +249,26 @@ class SelfTuning(Versioned, BaseEstimator, metaclass=ABCMeta):
         parts = _on_cluster(X).map(_call, (self, method), lambda _: None)
         return np.concatenate([part for _, part in parts])
 
-    def _scores(self, X: Any) -> Matrix:
+    def _scores(self, X: Any, *, warn_of_strangers: bool = True) -> Matrix:
         """Of the ridge regression. The matrix against the training samples is never held."""
         samples = samples_for(self, X, self.kernel_, reset=False)
         matrix = LazyMatrix(self.kernel_, Call(samples, self._library._samples), own_rows=True)
         with progress_bar(matrix.size) as advance:
-            return times(matrix, self._dual, advance) + self._intercept
+            offsets = times(matrix, self._dual, advance)
+        flat = offsets.size and np.abs(offsets).max() < _NEGLIGIBLE * self._typical[0]
+        if flat and warn_of_strangers:
+            self._warn_if_strangers(samples)
+        return offsets + self._intercept
+
+    def _warn_if_strangers(self, samples: Samples) -> None:
+        """Terms that cancel, or a heavy penalty, also leave only the intercept."""
+        some = samples.subset(np.arange(min(len(samples), 10)))
+        values = values_between(self.kernel_, Call(some, self._library._samples))
+        if np.abs(values).max() < _NEGLIGIBLE * self._typical[1]:
+            warn(
+                "the kernel finds X unlike every training sample, so the predictions ignore it; "
+                "check that X has the units, lengths and preparation of the training samples"
+            )
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

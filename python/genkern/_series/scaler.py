@@ -95,6 +95,7 @@ class SeriesScaler(
         samples, scaled = Samples(X), []
         self._check_columns(_channel_names(samples))
         series = read_series(samples, len(self.mean_), core.Missing.skip)
+        warn_of_layout(samples, series)
         for frames in series.split(series.values):
             mean, scale = _moments(frames) if self.per_series else (self.mean_, self.scale_)
             scaled.append(((frames - mean) / scale).astype("f4" if series.float32 else "f8"))
