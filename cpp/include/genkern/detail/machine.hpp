@@ -23,6 +23,8 @@ inline constexpr int pack_bytes = 64;
 inline constexpr double term_cost = 0.6;
 /// Of a matrix product; a column is a whole pack of pairs.
 inline constexpr Block product_block{8, 3};
+/// Whether a term that takes two packs at once needs every register for its own loop.
+inline constexpr bool few_registers = false;
 
 /// Cheap terms are bound by loads, so they take more rows at once than registers allow dear ones.
 constexpr Block term_block(double cycles) { return {cycles < 0.6 ? 4 : cycles < 1.8 ? 2 : 1, 4}; }
@@ -34,6 +36,7 @@ inline constexpr int pack_bytes = 16;
 #endif
 inline constexpr double term_cost = 1;
 inline constexpr Block product_block{6, 2};
+inline constexpr bool few_registers = true;
 
 constexpr Block term_block(double cycles) { return {cycles < 0.6 ? 2 : 1, 4}; }
 #endif

@@ -32,6 +32,9 @@ struct Panel {
   }
 };
 
+template <class Function, class P>
+inline constexpr bool takes_two_packs = std::is_invocable_v<const Function&, P, P, P, P>;
+
 /// Adds the sums over `bins` bins for Height x Width pairs, held in registers, to `out`.
 template <int Height, int Width, class T, int Planes, class Function>
 GENKERN_INLINE void add_block(Panel<T, Planes> x, Panel<T, Planes> y, Index bins,
@@ -41,7 +44,7 @@ GENKERN_INLINE void add_block(Panel<T, Planes> x, Panel<T, Planes> y, Index bins
   for (int k = 0; k < Height * Width; ++k) sums[k] = Pack<T>{};
   using P = Bin<Pack<T>, Planes>;
   Index b = 0;
-  if constexpr (std::is_invocable_v<const Function&, P, P, P, P>) {
+  if constexpr (takes_two_packs<Function, P>) {
     for (; b + lanes<T> < bins; b += 2 * lanes<T>) {
       GENKERN_UNROLL
       for (int k = 0; k < Height * Width; ++k) {
@@ -71,6 +74,12 @@ GENKERN_INLINE void add_block(Panel<T, Planes> x, Panel<T, Planes> y, Index bins
     for (int j = 0; j < Width; ++j)
       out[i * out_stride + j] += static_cast<double>(totals[i * Width + j]);
   }
+}
+
+/// The same out of line, where the loops around it cannot push its values onto the stack.
+template <int Height, int Width, class... Arguments>
+GENKERN_NOINLINE void add_block_apart(const Arguments&... arguments) {
+  add_block<Height, Width>(arguments...);
 }
 
 /// The sum over `bins` bins for the first row of each panel.
@@ -103,8 +112,12 @@ void sweep(Panel<T, Planes> x, Index rows, Panel<T, Planes> y, Index cols, Index
           marked -= std::count(wanted + r * cols + j, wanted + r * cols + last_col, false);
         }
         if (marked > 1 && last_row - i == Height && last_col - j == Width) {
-          add_block<Height, Width>(x.at(i, b), y.at(j, b), length, function, out + i * cols + j,
-                                   cols);
+          double* const sums = out + i * cols + j;
+          if constexpr (machine::few_registers && takes_two_packs<Function, Bin<Pack<T>, Planes>>) {
+            add_block_apart<Height, Width>(x.at(i, b), y.at(j, b), length, function, sums, cols);
+          } else {
+            add_block<Height, Width>(x.at(i, b), y.at(j, b), length, function, sums, cols);
+          }
           continue;
         }
         for (Index r = i; marked > 0 && r < last_row; ++r) {

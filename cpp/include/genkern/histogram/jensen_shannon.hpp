@@ -31,12 +31,12 @@ struct JensenShannonTerm : DistanceTerm {
     return p[0] * (abs(log2_normal(p[0])) + splat<V>(is_float32<V> ? 1 : 16)) * splat<V>(ln2 / 2);
   }
 
-  /// (p + q) / 4 times (1 + u) log(1 + u) + (1 - u) log(1 - u), with u = |p - q| / (p + q).
+  /// (p + q) / 4 times (1 + u) log(1 + u) + (1 - u) log(1 - u), with u = (p - q) / (p + q).
   template <class P>
   GENKERN_INLINE auto exact(const P& p, const P& q) const {
     const auto sum = p[0] + q[0];
     // Rounded here, since after a branch a compiler may or may not fuse it with the running sum.
-    return multiply_add(sum, of_contrast(abs(p[0] - q[0]) / sum), typename P::value_type{});
+    return multiply_add(sum, of_contrast((p[0] - q[0]) / sum), typename P::value_type{});
   }
 
   template <class V>
@@ -45,6 +45,7 @@ struct JensenShannonTerm : DistanceTerm {
     V value = u2 * series(u2);
     const auto distant = u2 > splat<V>(1.0 / 16);
     if (any(distant)) {
+      u = abs(u);  // so that swapping the rows changes no bit
       const V binary = multiply_add(1 + u, log2_normal(1 + u), (1 - u) * log2_normal(1 - u));
       value = distant ? binary * splat<V>(ln2 / 4) : value;
     }
