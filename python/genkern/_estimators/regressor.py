@@ -200,10 +200,6 @@ class KernelRegressor(MultiOutputMixin, RegressorMixin, SelfTuning):
     def _shaped(self, columns: Matrix) -> Any:
         return columns[..., 0][()] if self._flat else columns
 
-    def _scores_beside_deviations(self, X: Any) -> Matrix:
-        """The deviations already tell of samples that are far from the training set."""
-        return self._scores(X, warn_of_strangers=False)
-
     def _deviations(self, X: Any) -> Matrix:
         return self._spread(self.kernel_, samples_for(self, X, self.kernel_, reset=False))
 
@@ -214,7 +210,8 @@ class KernelRegressor(MultiOutputMixin, RegressorMixin, SelfTuning):
         included. It grows away from the training samples, and is scaled so that 1.645 deviations
         on either side held 90% of the held-out targets.
         """
-        scores = self._over(X, "_scores_beside_deviations" if return_std else "_scores")
+        # Deviations already tell of samples that are far from the training set.
+        scores = self._over(X, "_scores", warn_of_strangers=not return_std)
         means = self._shaped(scores * self._unit + self._centre)
         if not return_std:
             return means

@@ -241,12 +241,12 @@ class SelfTuning(Versioned, BaseEstimator, metaclass=ABCMeta):
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_dual")
 
-    def _over(self, X: Any, method: str) -> Any:
+    def _over(self, X: Any, method: str, **options: Any) -> Any:
         """The result of a method that takes samples in memory."""
         check_is_fitted(self)
         if not is_partitioned(X):
-            return getattr(self, method)(X)
-        parts = _on_cluster(X).map(_call, (self, method), lambda _: None)
+            return getattr(self, method)(X, **options)
+        parts = _on_cluster(X).map(_call, (self, method, options), lambda _: None)
         return np.concatenate([part for _, part in parts])
 
     def _scores(self, X: Any, *, warn_of_strangers: bool = True) -> Matrix:
@@ -284,8 +284,9 @@ def _on_cluster(collection: Any) -> Source:
     return ClusterSource(collection)
 
 
-def _call(shared: tuple[SelfTuning, str], part: Samples, _: None) -> Any:
-    return getattr(*shared)(part.data)
+def _call(shared: tuple[SelfTuning, str, dict[str, Any]], part: Samples, _: None) -> Any:
+    estimator, method, options = shared
+    return getattr(estimator, method)(part.data, **options)
 
 
 def _solver_for(size: int) -> str:

@@ -118,7 +118,8 @@ class Aitchison(Divergence):
 
     def _pairs(self, call: Call) -> Values:
         values = on_rows(call, core.aitchison, core.Domain.measure, float(self.pseudocount))
-        if self.pseudocount and not (self.pseudocount == 1 and warn_of_swamped_shares(call)):
+        has_warned = self.pseudocount == 1 and warn_of_swamped_shares(call)
+        if self.pseudocount and not has_warned:
             warn_of_shares_against_counts(call)
         return values
 
